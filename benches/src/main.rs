@@ -1,0 +1,56 @@
+//! The `starlens-bench` command: times Starlens beside its peers, in one run.
+
+mod graph;
+mod march;
+mod raw_vulkan;
+mod row;
+mod sensor;
+mod stars;
+mod upscale;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use starlens::cli::{self, GlobalOptions};
+
+/// Times Starlens beside its peers, in one run.
+#[derive(Parser)]
+#[command(name = "starlens-bench", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    benchmark: Benchmark,
+    /// Print the rows as one JSON list
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(flatten)]
+    options: GlobalOptions,
+}
+
+#[derive(Subcommand)]
+enum Benchmark {
+    /// CPU time of the render graph, beside plain ash and vulkano-taskgraph
+    Graph(graph::Args),
+    /// The galaxy march, beside the direct kernel
+    March(march::Args),
+    /// The sensor, beside a plain copy
+    Sensor(sensor::Args),
+    /// Drawing point stars
+    Stars(stars::Args),
+    /// Reconstruction, beside FSR 2
+    Upscale(upscale::Args),
+}
+
+fn main() -> ExitCode {
+    let CommandLine { benchmark, json, options } = CommandLine::parse();
+    let rows = match benchmark {
+        Benchmark::Graph(args) => graph::run(&args, &options),
+        Benchmark::March(args) => march::run(&args, &options),
+        Benchmark::Sensor(args) => sensor::run(&args, &options),
+        Benchmark::Stars(args) => stars::run(&args, &options),
+        Benchmark::Upscale(args) => upscale::run(&args, &options),
+    };
+    cli::exit_code(rows.and_then(|rows| match json {
+        true => cli::print_json(&rows),
+        false => rows.iter().try_for_each(cli::print),
+    }))
+}

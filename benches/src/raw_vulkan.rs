@@ -1,0 +1,1 @@
+//! A plain ash device for the peers.

@@ -1,0 +1,224 @@
+//! The embedded `data/` and `shaders-glsl/`, with a mods folder laid over them.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rust_embed::Embed;
+
+use super::{Problem, TomlFile, suggest};
+
+/// The largest record or shader that is read.
+const MOST_TEXT_BYTES: u64 = 4 << 20;
+/// How deep folders may nest in a mods folder.
+const MOST_FOLDER_DEPTH: usize = 16;
+/// Files that people edit. They are read once, so a later edit cannot reach a running frame.
+const TEXT_EXTENSIONS: [&str; 5] = ["toml", "glsl", "comp", "vert", "frag"];
+const ROOTS: [&str; 2] = ["data", "shaders-glsl"];
+
+#[derive(Embed)]
+#[folder = "../data"]
+#[prefix = "data/"]
+struct Data;
+
+#[derive(Embed)]
+#[folder = "../shaders-glsl"]
+#[prefix = "shaders-glsl/"]
+struct Shaders;
+
+#[derive(Clone, Debug)]
+struct Modded {
+    origin: PathBuf,
+    /// `None` for bulk data, which is read when asked for.
+    text: Option<Result<String, Problem>>,
+}
+
+/// An unchanging snapshot of the program's files, cheap to clone.
+///
+/// Paths are written as in the repository, such as `data/layouts/native.toml`. Only files found
+/// inside the mods folder are served, so no path can lead out of it.
+#[derive(Clone, Debug, Default)]
+pub struct Assets {
+    mods_folder: Option<Arc<Path>>,
+    modded: Arc<BTreeMap<String, Modded>>,
+    revision: u64,
+}
+
+impl Assets {
+    /// The shipped files alone.
+    pub fn shipped() -> Self {
+        Self::default()
+    }
+
+    /// The shipped files, overridden one by one by those under `folder` as it is now.
+    pub fn with_mods(folder: &Path) -> Result<Self, Problem> {
+        let mut modded = BTreeMap::new();
+        for root in ROOTS.into_iter().filter(|root| folder.join(root).is_dir()) {
+            scan(&folder.join(root), root, &mut modded)?;
+        }
+        Ok(Self {
+            mods_folder: Some(folder.into()),
+            modded: Arc::new(modded),
+            revision: next_revision(),
+        })
+    }
+
+    /// These assets with one text file added or replaced. Problems in it are blamed on `origin`.
+    pub fn with_text(
+        mut self,
+        path: &str,
+        origin: impl Into<PathBuf>,
+        text: impl Into<String>,
+    ) -> Self {
+        let file = Modded { origin: origin.into(), text: Some(Ok(text.into())) };
+        Arc::make_mut(&mut self.modded).insert(path.to_owned(), file);
+        Self { revision: next_revision(), ..self }
+    }
+
+    /// The user's mods folder when none is named.
+    pub fn default_mods_folder() -> Option<PathBuf> {
+        Some(user_folders()?.data_dir().join("mods"))
+    }
+
+    /// Where things that can be rebuilt are kept between runs. `STARLENS_CACHE` moves it.
+    pub fn cache_folder() -> Option<PathBuf> {
+        let chosen = std::env::var_os("STARLENS_CACHE").map(PathBuf::from);
+        chosen.or_else(|| Some(user_folders()?.cache_dir().to_owned()))
+    }
+
+    /// The folder that this snapshot was taken of.
+    pub fn mods_folder(&self) -> Option<&Path> {
+        self.mods_folder.as_deref()
+    }
+
+    /// Differs between any two snapshots that may differ.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Whether a mod supplies this file.
+    pub fn is_modded(&self, path: &str) -> bool {
+        self.modded.contains_key(path)
+    }
+
+    /// Whether the file exists, shipped or modded.
+    pub fn contains(&self, path: &str) -> bool {
+        self.paths().any(|known| known == path)
+    }
+
+    /// The paths under `folder` (such as `data/views`) that end in `suffix`, sorted.
+    pub fn list(&self, folder: &str, suffix: &str) -> Vec<String> {
+        let inside =
+            |path: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        let paths = self.paths().filter(|path| inside(path) && path.ends_with(suffix));
+        paths.map(Cow::into_owned).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The name by which a person would find the file: its place on disk if it is modded.
+    pub fn origin(&self, path: &str) -> String {
+        self.modded.get(path).map_or(path.to_owned(), |file| file.origin.display().to_string())
+    }
+
+    /// A file's bytes.
+    pub fn bytes(&self, path: &str) -> Result<Cow<'static, [u8]>, Problem> {
+        match self.modded.get(path) {
+            Some(Modded { text: Some(text), .. }) => Ok(text.clone()?.into_bytes().into()),
+            Some(Modded { origin, .. }) => {
+                Ok(fs::read(origin).map_err(|error| unreadable(origin, &error))?.into())
+            }
+            None => match Data::get(path).or_else(|| Shaders::get(path)) {
+                Some(file) => Ok(file.data),
+                None => {
+                    let known: Vec<_> = self.paths().collect();
+                    let remedy = suggest(path, known.iter().map(AsRef::as_ref));
+                    Err(Problem::new(path, "there is no such file", remedy))
+                }
+            },
+        }
+    }
+
+    /// A file's text.
+    pub fn text(&self, path: &str) -> Result<String, Problem> {
+        decode(self.bytes(path)?.into_owned(), &self.origin(path))
+    }
+
+    /// A TOML file, ready to parse.
+    pub fn toml(&self, path: &str) -> Result<TomlFile, Problem> {
+        Ok(TomlFile::new(self.origin(path), self.text(path)?))
+    }
+
+    fn paths(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let shipped = Data::iter().chain(Shaders::iter()).map(|path| -> Cow<'_, str> { path });
+        shipped.chain(self.modded.keys().map(|path| Cow::from(path.as_str())))
+    }
+}
+
+/// Reads a user's UTF-8 file of at most 4 MiB, without its byte-order mark.
+pub fn read_text(path: &Path) -> Result<String, Problem> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(path, &error))?;
+    if bytes.len() as u64 > MOST_TEXT_BYTES {
+        let cause = format!("it is larger than {} MiB", MOST_TEXT_BYTES >> 20);
+        return Err(Problem::new(path.display(), cause, "Check that this is the file you meant."));
+    }
+    decode(bytes, &path.display().to_string())
+}
+
+fn decode(bytes: Vec<u8>, name: &str) -> Result<String, Problem> {
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok(text.trim_start_matches('\u{feff}').to_owned()),
+        Err(error) => {
+            let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = 1 + good.iter().filter(|&&byte| byte == b'\n').count();
+            Err(Problem::new(name, "it is not UTF-8 text", "Save it as UTF-8.").at_line(line))
+        }
+    }
+}
+
+fn scan(folder: &Path, prefix: &str, found: &mut BTreeMap<String, Modded>) -> Result<(), Problem> {
+    if prefix.split('/').count() > MOST_FOLDER_DEPTH {
+        let cause = format!("folders nest more than {MOST_FOLDER_DEPTH} deep");
+        return Err(Problem::new(
+            folder.display(),
+            cause,
+            "Flatten them, or remove the looping link.",
+        ));
+    }
+    for entry in fs::read_dir(folder).map_err(|error| unreadable(folder, &error))? {
+        let entry = entry.map_err(|error| unreadable(folder, &error))?;
+        let (origin, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        let path = format!("{prefix}/{name}");
+        // Editors keep their locks and drafts in hidden files.
+        if name.starts_with('.') {
+            continue;
+        }
+        if origin.is_dir() {
+            scan(&origin, &path, found)?;
+        } else if origin.is_file() {
+            let is_text =
+                name.rsplit_once('.').is_some_and(|(_, end)| TEXT_EXTENSIONS.contains(&end));
+            found.insert(path, Modded { text: is_text.then(|| read_text(&origin)), origin });
+        }
+    }
+    Ok(())
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Problem {
+    let cause = format!("it cannot be read: {error}");
+    Problem::new(path.display(), cause, "Check the name and its permissions.")
+}
+
+fn user_folders() -> Option<directories::ProjectDirs> {
+    directories::ProjectDirs::from("", "", "Starlens")
+}
+
+fn next_revision() -> u64 {
+    static LATEST: AtomicU64 = AtomicU64::new(0);
+    LATEST.fetch_add(1, Ordering::Relaxed) + 1
+}

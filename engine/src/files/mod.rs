@@ -1,0 +1,11 @@
+//! Shipped and modded files, and what to tell a person whose file is wrong.
+
+mod assets;
+mod atomic;
+mod problem;
+mod toml_file;
+
+pub use assets::{Assets, read_text};
+pub use atomic::{create_atomically, write_atomically};
+pub use problem::{BadValue, Problem, suggest};
+pub use toml_file::TomlFile;

@@ -1,0 +1,14 @@
+//! The Starlens engine: it draws what it is told, and knows no planet, key or save file.
+//!
+//! Dependencies point one way: `gpu` ← `shader` ← `graph` ← the effects (`scene`, `galaxy`,
+//! `stars`, `upscale`, `sensor`) ← `frame`.
+
+pub mod camera;
+pub mod files;
+pub mod galaxy;
+pub mod photometry;
+pub mod scene;
+pub mod sensor;
+pub mod shader;
+pub mod stars;
+pub mod upscale;

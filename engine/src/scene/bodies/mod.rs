@@ -1,0 +1,1 @@
+//! Planets, moons and suns.

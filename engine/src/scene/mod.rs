@@ -1,0 +1,3 @@
+//! The scene pass: geometry rasterised into the attachment rows.
+
+pub mod bodies;

@@ -1,0 +1,1 @@
+//! The simulated camera between the scene and the screen.

@@ -1,0 +1,1 @@
+//! Reconstruction of a smaller scene at display size.

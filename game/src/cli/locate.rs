@@ -1,0 +1,12 @@
+//! `starlens where`.
+
+use super::GlobalOptions;
+
+/// The arguments of `starlens where`.
+#[derive(clap::Args)]
+pub struct Args {}
+
+/// Runs the command.
+pub fn run(_: &Args, _: &GlobalOptions) -> anyhow::Result<()> {
+    anyhow::bail!("this build does not have `starlens where`")
+}

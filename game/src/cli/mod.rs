@@ -1,0 +1,111 @@
+//! The command line, one file to a command.
+
+mod galaxy;
+mod locate;
+mod render;
+mod views;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use glam::UVec2;
+use starlens_engine::files::{Assets, Problem};
+
+/// The longest side of any picture.
+pub const MOST_PIXELS_A_SIDE: u32 = 16_384;
+
+/// A planetarium that flies from Earth to 30 kpc above a calibrated Milky Way.
+#[derive(Parser)]
+#[command(name = "starlens", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: GlobalOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the shipped views
+    Views(views::Args),
+    /// Write a view's converged picture to a file, without a display
+    Render(render::Args),
+    /// Sample, calibrate or draw the galaxy with the f64 reference
+    Galaxy(galaxy::Args),
+    /// Find a body or a star
+    Where(locate::Args),
+}
+
+/// Options that every command takes.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct GlobalOptions {
+    /// A folder that overrides data/ and shaders-glsl/ file by file [default: in your data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub mods: Option<PathBuf>,
+    /// Use the GPU whose name contains this text
+    #[arg(long, global = true, value_name = "NAME")]
+    pub gpu: Option<String>,
+    /// Run under the Vulkan validation layer; any message fails the run
+    #[arg(long, global = true)]
+    pub validate: bool,
+}
+
+impl GlobalOptions {
+    /// The shipped files with the chosen or the default mods folder on top.
+    pub fn assets(&self) -> Result<Assets, Problem> {
+        if let Some(folder) = self.mods.as_ref().filter(|folder| !folder.is_dir()) {
+            let remedy = "Create it, or correct the path after --mods.";
+            return Err(Problem::new(folder.display(), "there is no such folder", remedy));
+        }
+        match self.mods.clone().or_else(Assets::default_mods_folder) {
+            Some(folder) => Assets::with_mods(&folder),
+            None => Ok(Assets::shipped()),
+        }
+    }
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let CommandLine { command, options } = CommandLine::parse();
+    exit_code(match command {
+        Command::Views(args) => views::run(&args, &options),
+        Command::Render(args) => render::run(&args, &options),
+        Command::Galaxy(args) => galaxy::run(&args, &options),
+        Command::Where(args) => locate::run(&args, &options),
+    })
+}
+
+/// Prints a failure to standard error and gives the exit code: 0 or 1.
+pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
+    let reader_left = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match outcome {
+        Err(error) if !error.downcast_ref().is_some_and(reader_left) => {
+            eprintln!("{error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Writes a result and a newline to standard output. Unlike `println!`, it survives `| head`.
+pub fn print(result: impl std::fmt::Display) -> anyhow::Result<()> {
+    Ok(writeln!(io::stdout().lock(), "{result}")?)
+}
+
+/// Writes one JSON value to standard output.
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    print(serde_json::to_string_pretty(value)?)
+}
+
+/// Reads a size such as `1920x1080`, for clap.
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side =
+        |text: &str| text.trim().parse().ok().filter(|n| (1..=MOST_PIXELS_A_SIDE).contains(n));
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)))
+        .ok_or_else(|| {
+            format!("write WIDTHxHEIGHT, each from 1 to {MOST_PIXELS_A_SIDE}, such as 1920x1080")
+        })
+}

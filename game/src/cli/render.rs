@@ -1,0 +1,12 @@
+//! `starlens render`.
+
+use super::GlobalOptions;
+
+/// The arguments of `starlens render`.
+#[derive(clap::Args)]
+pub struct Args {}
+
+/// Runs the command.
+pub fn run(_: &Args, _: &GlobalOptions) -> anyhow::Result<()> {
+    anyhow::bail!("this build does not have `starlens render`")
+}

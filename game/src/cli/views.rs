@@ -1,0 +1,12 @@
+//! `starlens views`.
+
+use super::GlobalOptions;
+
+/// The arguments of `starlens views`.
+#[derive(clap::Args)]
+pub struct Args {}
+
+/// Runs the command.
+pub fn run(_: &Args, _: &GlobalOptions) -> anyhow::Result<()> {
+    anyhow::bail!("this build does not have `starlens views`")
+}

@@ -1,0 +1,10 @@
+//! Starlens, the program: the universe, the observatory that looks at it, and their interfaces.
+
+#![forbid(unsafe_code)]
+
+pub mod cli;
+pub mod observatory;
+pub mod photo;
+pub mod ui;
+pub mod universe;
+pub mod view;

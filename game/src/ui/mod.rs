@@ -1,0 +1,6 @@
+//! The panels, one to a file.
+
+pub mod galaxy;
+pub mod journey;
+pub mod picture;
+pub mod sensor;

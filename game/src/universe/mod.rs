@@ -1,0 +1,3 @@
+//! Positions, time and everything that exists. No GPU, no UI.
+
+pub mod stars;

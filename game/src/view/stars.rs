@@ -1,0 +1,1 @@
+//! The `[stars]` table of a view.

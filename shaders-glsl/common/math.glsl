@@ -1,0 +1,13 @@
+#pragma once
+
+const float PI = 3.14159265358979;
+const float TAU = 2.0 * PI;
+const float LOG2_E = 1.44269504088896;
+const float HALF_MAX = 65504.0; // the largest finite half float
+
+#define saturate(x) clamp(x, 0.0, 1.0)
+
+// 3u² − 2u³ of t clamped to 0…1.
+float ease(float t) {
+    return smoothstep(0.0, 1.0, t);
+}

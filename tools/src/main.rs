@@ -1,0 +1,25 @@
+//! The `starlens-tools` command: packs the shipped data and imports users' own.
+
+mod maps;
+mod stars;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Packs the data that Starlens ships and imports your own.
+#[derive(Parser)]
+#[command(name = "starlens-tools", version)]
+enum Command {
+    /// Rebuild the shipped star catalogue from its sources
+    PackStars(stars::Args),
+    /// Rebuild the shipped planet maps from their sources
+    PackMaps(maps::Args),
+}
+
+fn main() -> ExitCode {
+    starlens::cli::exit_code(match Command::parse() {
+        Command::PackStars(args) => stars::run(&args),
+        Command::PackMaps(args) => maps::run(&args),
+    })
+}
