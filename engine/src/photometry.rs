@@ -41,3 +41,23 @@ pub fn lux_from_v(magnitude: f64) -> f64 {
 pub fn v_from_lux(lux: f64) -> f64 {
     -2.5 * libm::log10(lux / V_ZERO_LUX)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::Assets;
+
+    #[test]
+    fn shaders_use_the_same_scale() {
+        let glsl = Assets::shipped().text("shaders-glsl/common/photometry.glsl").unwrap();
+        let DVec3 { x, y, z } = REC709_LUMINANCE;
+        for declaration in [
+            format!("CD_M2_PER_NW = {CD_M2_PER_NW:.6e};"),
+            format!("V_ZERO_LUX = {V_ZERO_LUX:.6e};"),
+            format!("SUN_ABSOLUTE_V = {SUN_ABSOLUTE_V};"),
+            format!("REC709_LUMINANCE = vec3({x}, {y}, {z});"),
+        ] {
+            assert!(glsl.contains(&declaration), "photometry.glsl should have {declaration}");
+        }
+    }
+}

@@ -115,7 +115,7 @@ impl Assets {
         let inside =
             |path: &str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
         let paths = self.paths().filter(|path| inside(path) && path.ends_with(suffix));
-        paths.map(Cow::into_owned).collect::<BTreeSet<_>>().into_iter().collect()
+        paths.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The name by which a person would find the file: its place on disk if it is modded.
@@ -151,9 +151,9 @@ impl Assets {
         Ok(TomlFile::new(self.origin(path), self.text(path)?))
     }
 
-    fn paths(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        let shipped = Data::iter().chain(Shaders::iter()).map(|path| -> Cow<'_, str> { path });
-        shipped.chain(self.modded.keys().map(|path| Cow::from(path.as_str())))
+    fn paths(&self) -> impl Iterator<Item = String> {
+        let shipped = Data::iter().chain(Shaders::iter()).map(Cow::into_owned);
+        shipped.chain(self.modded.keys().cloned())
     }
 }
 
