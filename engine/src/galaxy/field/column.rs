@@ -1,0 +1,124 @@
+//! The field's values at a point. Arms and warp are found once for each vertical line.
+
+use glam::{DVec2, DVec3};
+
+use super::record::Warp;
+use super::{Field, MOST_MAPS, PerPopulation, arms, ease};
+
+/// A cloud fades out between these squared distances from its centre, in widths.
+const CLOUD_TAIL: [f64; 2] = [16.0, 25.0];
+
+/// One vertical line through a field.
+#[derive(Clone, Copy, Debug)]
+pub struct Column<'a> {
+    pub(super) field: &'a Field,
+    pub(super) xz_pc: DVec2,
+    pub(super) radius_pc: f64,
+    pub(super) rim: f64,
+    /// The height of the warped midplane.
+    pub midplane_pc: f64,
+    /// The value of each of the record's maps.
+    pub maps: [f64; MOST_MAPS],
+}
+
+impl Field {
+    /// The vertical line through (x, z).
+    pub fn column(&self, x_pc: f64, z_pc: f64) -> Column<'_> {
+        let xz_pc = DVec2::new(x_pc, z_pc);
+        let (radius_pc, bounds) = (xz_pc.length(), self.record.bounds);
+        Column {
+            field: self,
+            xz_pc,
+            radius_pc,
+            rim: ease((bounds.radius_pc - radius_pc) / bounds.rim_width_pc),
+            midplane_pc: self.midplane_pc(xz_pc),
+            maps: self.maps_at(xz_pc),
+        }
+    }
+
+    /// The value of each of the record's maps at (x, z).
+    pub fn maps_at(&self, xz_pc: DVec2) -> [f64; MOST_MAPS] {
+        let azimuth_deg = libm::atan2(-xz_pc.y, -xz_pc.x).to_degrees();
+        arms::maps_at(&self.record, &self.arms, xz_pc.length(), azimuth_deg)
+    }
+
+    /// The height of the warped midplane at (x, z).
+    pub fn midplane_pc(&self, xz_pc: DVec2) -> f64 {
+        let Warp { height_pc, onset_pc, power, .. } = self.record.warp;
+        let radius_pc = xz_pc.length();
+        if radius_pc <= onset_pc {
+            return 0.0;
+        }
+        let sine = self.warp_crest.dot(xz_pc) / radius_pc;
+        height_pc * libm::pow((radius_pc - onset_pc) / 1000.0, power) * sine
+    }
+
+    /// The number density of each population.
+    pub fn densities_per_pc3(&self, position_pc: DVec3) -> PerPopulation<f64> {
+        self.column(position_pc.x, position_pc.z).densities_per_pc3(position_pc.y)
+    }
+
+    /// The V luminosity of all populations, in Suns per pc³.
+    pub fn emission_solar_per_pc3(&self, position_pc: DVec3) -> f64 {
+        let densities = self.densities_per_pc3(position_pc);
+        self.populations().iter().zip(densities).map(|(kind, n)| n * kind.luminosity_solar).sum()
+    }
+
+    /// V optical depth per parsec.
+    pub fn extinction_per_pc(&self, position_pc: DVec3) -> f64 {
+        self.column(position_pc.x, position_pc.z).extinction_per_pc(position_pc.y, 0.0)
+    }
+}
+
+impl Column<'_> {
+    /// The number density of each population at a height above the plane y = 0.
+    pub fn densities_per_pc3(&self, y_pc: f64) -> PerPopulation<f64> {
+        let field = self.field;
+        let mut densities = PerPopulation::default();
+        for (index, population) in field.populations().iter().enumerate() {
+            let texture = field.population_bands[index].filter(|_| field.options.noise);
+            let texture = texture.map_or(1.0, |band| 1.0 + band.at(self.position_pc(y_pc)));
+            densities[index] = field.density_unit * population.shape.at(self, y_pc) * texture;
+        }
+        densities
+    }
+
+    /// V optical depth per parsec. Texture finer than `footprint_pc` takes its mean.
+    pub fn extinction_per_pc(&self, y_pc: f64, footprint_pc: f64) -> f64 {
+        let (field, position_pc) = (self.field, self.position_pc(y_pc));
+        let mut layers = field.dust_unit * self.dust_layers(y_pc);
+        layers *= libm::exp(self.ln_texture(position_pc, footprint_pc));
+        for cavity in &field.record.dust.cavities {
+            let distance_pc = position_pc.distance(field.world_from_uvw_pc(cavity.centre_uvw_pc));
+            let outside = ease((distance_pc - cavity.radius_pc) / cavity.wall_pc + 0.5);
+            layers *= cavity.remainder + (1.0 - cavity.remainder) * outside;
+        }
+        let mut clouds = 0.0;
+        for cloud in &field.clouds {
+            let [start, end] = CLOUD_TAIL;
+            let q = ((position_pc - cloud.centre_pc) * cloud.sigmas_per_pc).length_squared();
+            if q < end {
+                clouds += cloud.peak_per_pc * libm::exp(-q / 2.0) * ease((end - q) / (end - start));
+            }
+        }
+        field.options.dust_scale * (layers + clouds)
+    }
+
+    /// The sum of the dust layers' shapes.
+    pub(crate) fn dust_layers(&self, y_pc: f64) -> f64 {
+        self.field.record.dust.layers.iter().map(|layer| layer.at(self, y_pc)).sum()
+    }
+
+    fn ln_texture(&self, position_pc: DVec3, footprint_pc: f64) -> f64 {
+        let bands = self.field.dust_bands.iter().map(|band| {
+            let resolved = if self.field.options.noise { band.resolved(footprint_pc) } else { 0.0 };
+            let noise = if resolved > 0.0 { resolved * band.at(position_pc) } else { 0.0 };
+            noise + (1.0 - resolved * resolved) * band.ln_mean()
+        });
+        bands.sum()
+    }
+
+    fn position_pc(&self, y_pc: f64) -> DVec3 {
+        DVec3::new(self.xz_pc.x, y_pc, self.xz_pc.y)
+    }
+}

@@ -1,0 +1,258 @@
+//! A galaxy field as it is written in `data/fields/`.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::shape::Shape;
+
+/// The layout of the file that this build reads.
+pub const FORMAT: u32 = 1;
+
+/// Everything that defines a galaxy but its seed.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Record {
+    /// The layout of the file.
+    pub format: u32,
+    /// What reports call it.
+    pub name: String,
+    /// Rises with any change that moves a number.
+    pub version: u32,
+    /// Where it ends.
+    pub bounds: Bounds,
+    /// Where densities are normalised.
+    pub sun: Sun,
+    /// The bend of the outer disk.
+    pub warp: Warp,
+    /// The width of arms that give none of their own.
+    pub arm_width: ArmWidth,
+    /// The spiral arms.
+    #[serde(default)]
+    pub arms: Vec<Arm>,
+    /// Patterns in the plane, which shapes refer to by name.
+    #[serde(default)]
+    pub maps: Vec<Map>,
+    /// What shines.
+    pub populations: Vec<Population>,
+    /// What absorbs.
+    pub dust: Dust,
+}
+
+/// The cylinder that holds the galaxy.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bounds {
+    /// Its radius.
+    pub radius_pc: f64,
+    /// From the plane to its top.
+    pub half_height_pc: f64,
+    /// Shapes fade to nothing over this last part of the radius.
+    pub rim_width_pc: f64,
+}
+
+/// The Sun, which lies on the −x axis.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sun {
+    /// From the galaxy's axis.
+    pub radius_pc: f64,
+    /// Above the plane.
+    pub height_pc: f64,
+    /// All populations are scaled together so that they sum to this here.
+    pub stars_per_pc3: f64,
+}
+
+/// The midplane lies at `height_pc` × (kpc beyond the onset)^`power` × sin(azimuth − node).
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Warp {
+    /// The crest's height 1 kpc beyond the onset.
+    pub height_pc: f64,
+    /// The disk is flat within this radius.
+    pub onset_pc: f64,
+    /// How the height grows with radius.
+    pub power: f64,
+    /// The azimuth at which the midplane rises through zero.
+    pub node_deg: f64,
+}
+
+/// A Gaussian width that grows with radius.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct ArmWidth {
+    /// The width at `at_radius_pc`.
+    pub sigma_pc: f64,
+    /// Where `sigma_pc` holds.
+    pub at_radius_pc: f64,
+    /// Parsecs of width per parsec of radius.
+    pub growth: f64,
+    /// The least width.
+    pub least_pc: f64,
+}
+
+/// One arm. Azimuth is 0 at the Sun, rises with rotation, and is not wrapped.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Arm {
+    /// Calibration finds tangencies by this name.
+    pub name: String,
+    /// Its centre line.
+    pub spiral: Spiral,
+    /// Its first and last azimuth.
+    pub span_deg: [f64; 2],
+    /// A fixed width, in place of the field's law.
+    pub sigma_pc: Option<f64>,
+    /// Another spiral that it follows at low azimuths.
+    pub far_end: Option<FarEnd>,
+}
+
+/// A logarithmic spiral with one kink.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spiral {
+    /// The kink's azimuth.
+    pub kink_deg: f64,
+    /// The kink's radius.
+    pub radius_pc: f64,
+    /// The pitch below and above the kink's azimuth.
+    pub pitch_deg: [f64; 2],
+}
+
+/// The spiral that an arm joins.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct FarEnd {
+    /// The centre line below the join.
+    pub spiral: Spiral,
+    /// Between these azimuths a cubic matches both spirals' radii and slopes.
+    pub join_deg: [f64; 2],
+}
+
+/// A named pattern in the plane.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Map {
+    /// What shapes call it.
+    pub name: String,
+    /// How it is made.
+    pub source: MapSource,
+}
+
+/// How a map is made.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "snake_case")]
+pub enum MapSource {
+    /// The sum of a Gaussian ridge, of peak 1, along every arm.
+    Arms {
+        /// How far outside the centre line the ridge lies.
+        shift_pc: f64,
+        /// Its width, as a multiple of the arm's.
+        width: f64,
+    },
+}
+
+/// One kind of star.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Population {
+    /// What reports call it.
+    pub name: String,
+    /// Chooses the luminosity function of its point stars.
+    pub kind: PopulationKind,
+    /// The mean Johnson V luminosity of its stars.
+    pub luminosity_solar: f64,
+    /// An illustrative temperature for them.
+    pub temperature_k: f64,
+    /// Red and blue over green, in linear Rec.709. Green carries V.
+    pub colour: [f64; 2],
+    /// Multiplies density by 1 + amplitude × noise.
+    pub texture: Option<NoiseBand>,
+    /// Where its stars are.
+    pub shape: Shape,
+}
+
+/// The age of a population.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PopulationKind {
+    /// Newly formed, with blue supergiants.
+    Young,
+    /// A mix of all ages.
+    Disk,
+    /// Dwarfs and red giants.
+    Old,
+}
+
+impl Population {
+    /// The light of one star: green is its V luminosity in Suns.
+    pub fn light_solar(&self) -> DVec3 {
+        self.luminosity_solar * around_green(self.colour)
+    }
+}
+
+/// One octave of seeded Perlin noise.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoiseBand {
+    /// The edge of a lattice cell.
+    pub wavelength_pc: f64,
+    /// Multiplies noise whose standard deviation is 0.27.
+    pub amplitude: f64,
+}
+
+/// The dust.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dust {
+    /// The layers are scaled together to give this V extinction in the midplane below the Sun,
+    /// before texture and cavities.
+    pub mag_per_kpc: f64,
+    /// Red and blue extinction over V.
+    pub reddening: [f64; 2],
+    /// Smooth layers, which add.
+    pub layers: Vec<Shape>,
+    /// Bands added to the logarithm of the layers, coarsest first.
+    #[serde(default)]
+    pub texture: Vec<NoiseBand>,
+    /// Hollows in the layers.
+    #[serde(default)]
+    pub cavities: Vec<Cavity>,
+    /// Added to the layers, untouched by texture and cavities.
+    #[serde(default)]
+    pub clouds: Vec<Cloud>,
+}
+
+/// A spherical hollow.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cavity {
+    /// For readers of the record.
+    pub name: String,
+    /// From the Sun: toward the centre, along rotation, north.
+    pub centre_uvw_pc: DVec3,
+    /// To the middle of its wall.
+    pub radius_pc: f64,
+    /// The thickness of its wall.
+    pub wall_pc: f64,
+    /// The share of dust left inside.
+    pub remainder: f64,
+}
+
+/// A Gaussian cloud.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cloud {
+    /// For readers of the record.
+    pub name: String,
+    /// From the Sun: toward the centre, along rotation, north.
+    pub centre_uvw_pc: DVec3,
+    /// Its size along the same axes.
+    pub sigma_uvw_pc: DVec3,
+    /// V extinction at its centre.
+    pub peak_mag_per_kpc: f64,
+}
+
+/// Red, 1, blue.
+pub(super) fn around_green([red, blue]: [f64; 2]) -> DVec3 {
+    DVec3::new(red, 1.0, blue)
+}
