@@ -4,3 +4,4 @@ pub mod galaxy;
 pub mod journey;
 pub mod picture;
 pub mod sensor;
+pub mod time;

@@ -1,4 +1,148 @@
 //! The view record: one type that describes a picture.
 
+mod camera;
 pub mod galaxy;
+mod loading;
 pub mod stars;
+
+use serde::{Deserialize, Serialize};
+use starlens_engine::camera::Projection;
+use starlens_engine::files::BadValue;
+use starlens_engine::sensor::{Lens, SensorSettings};
+use starlens_engine::upscale::Picture;
+
+pub use self::camera::{CameraView, ProjectionKind};
+use self::galaxy::GalaxyView;
+pub use self::loading::{ViewArgs, shipped_names};
+use self::stars::StarsView;
+use crate::universe::Instant;
+
+/// The view that the window opens with.
+pub const OPENING: &str = "first-light";
+
+/// The newest format that this build reads.
+const FORMAT_VERSION: u32 = 1;
+
+/// Afternoon over Africa, as seen from the start of the journey.
+const DEFAULT_TIME: &str = "2027-05-22T13:00:00Z";
+
+/// A picture: when, from where, through what, and of what.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct View {
+    /// The format that it is written in.
+    pub version: u32,
+    /// One line that says what it shows.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    /// The instant shown.
+    pub time: Instant,
+    /// A point on the journey, 0 to 1, in place of the camera's position.
+    pub journey: Option<f64>,
+    /// Where the eye is and which way it faces.
+    pub camera: CameraView,
+    /// Field, aperture, shutter and focus.
+    pub lens: Lens,
+    /// How light becomes a picture.
+    pub sensor: SensorSettings,
+    /// Anti-aliasing and upscaling.
+    pub picture: Picture,
+    /// Which galaxy.
+    pub galaxy: GalaxyView,
+    /// How many stars are points.
+    pub stars: StarsView,
+    /// What is drawn.
+    pub show: Show,
+}
+
+/// The `[show]` table of a view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Show {
+    /// The galaxy's diffuse light.
+    pub galaxy: bool,
+    /// Point stars. Hiding them does not give their light back to the glow.
+    pub stars: bool,
+    /// The Sun and all that orbits it.
+    pub bodies: bool,
+    /// Names. This build draws none.
+    pub labels: bool,
+    /// Orbit traces. This build draws none.
+    pub orbits: bool,
+    /// Constellation figures. This build draws none.
+    pub constellations: bool,
+}
+
+impl Default for Show {
+    fn default() -> Self {
+        Self {
+            galaxy: true,
+            stars: true,
+            bodies: true,
+            labels: false,
+            orbits: false,
+            constellations: false,
+        }
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            description: String::new(),
+            time: DEFAULT_TIME.parse().expect("the default time is well formed"),
+            journey: None,
+            camera: CameraView::default(),
+            lens: Lens::default(),
+            sensor: SensorSettings::default(),
+            picture: Picture::default(),
+            galaxy: GalaxyView::default(),
+            stars: StarsView::default(),
+            show: Show::default(),
+        }
+    }
+}
+
+impl View {
+    /// The camera's projection with the lens's field.
+    pub fn projection(&self) -> Projection {
+        match self.camera.projection {
+            ProjectionKind::Perspective => {
+                Projection::Perspective { fov_rad: self.lens.perspective_fov_rad() }
+            }
+            ProjectionKind::Fisheye => Projection::Fisheye { fov_rad: self.lens.fisheye_fov_rad() },
+            ProjectionKind::Panorama => Projection::Panorama,
+        }
+    }
+
+    /// Refuses, by key, a value that no picture could have.
+    pub fn validate(&self) -> Result<(), BadValue> {
+        check_version(self.version)?;
+        BadValue::check_range("journey", self.journey.unwrap_or(0.0), 0.0, 1.0)?;
+        let is_perspective = self.camera.projection == ProjectionKind::Perspective;
+        let tables = [
+            ("camera", self.camera.validate()),
+            ("lens", self.lens.validate()),
+            ("lens", if is_perspective { self.lens.validate_perspective() } else { Ok(()) }),
+            ("sensor", self.sensor.validate()),
+            ("picture", self.picture.validate()),
+            ("galaxy", self.galaxy.validate()),
+            ("stars", self.stars.validate()),
+        ];
+        tables.into_iter().try_for_each(|(table, checked)| checked.map_err(|bad| bad.within(table)))
+    }
+
+    /// A file that reads back as this view.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("every part of a view has a TOML form")
+    }
+}
+
+fn check_version(version: u32) -> Result<(), BadValue> {
+    if version > FORMAT_VERSION {
+        let cause = format!("is {version}, but this Starlens reads views up to {FORMAT_VERSION}");
+        return Err(BadValue::new("version", cause, "Open it with a newer Starlens."));
+    }
+    BadValue::check_range("version", version, 1, FORMAT_VERSION)
+}

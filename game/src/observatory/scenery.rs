@@ -1,0 +1,125 @@
+//! The Solar System as the eye sees it, described for the engine.
+
+use glam::{DVec3, UVec2};
+use starlens_engine::files::{Assets, Problem};
+use starlens_engine::scene::bodies::{BodiesFrame, Body, Maps, SunDisc};
+
+use super::Observatory;
+use super::maps::{Loading, MapLibrary};
+use super::pose::{Anchor, Pose};
+use crate::universe::{BodyId, Instant, METRES_PER_LIGHT_SECOND, Position, SolarSystem};
+use crate::view::View;
+
+/// From a light year away Jupiter is fainter than magnitude 18, and only the Sun is drawn.
+const PLANETS_WITHIN_M: f64 = 1e16;
+/// A body's maps are fetched once its radius spans this many pixels.
+const MAPPED_FROM_PX: f64 = 0.5;
+
+/// Lines of sight from one eye.
+pub struct Sightlines<'a> {
+    system: &'a SolarSystem,
+    pose: &'a Pose,
+    now: Instant,
+    eye: Position,
+    velocity_m_s: DVec3,
+}
+
+/// Where a body appears.
+pub struct Sighting {
+    /// From the eye.
+    pub centre_m: DVec3,
+    /// When the light left it.
+    pub then: Instant,
+}
+
+impl<'a> Sightlines<'a> {
+    pub fn new(system: &'a SolarSystem, pose: &'a Pose, now: Instant) -> Self {
+        let eye = pose.anchor.position(system, now).moved_by(pose.offset_m);
+        let velocity_m_s =
+            pose.anchor.body().map_or(DVec3::ZERO, |id| system.velocity_m_s(id, now));
+        Self { system, pose, now, eye, velocity_m_s }
+    }
+
+    /// Allows for light time, and for the aberration of an eye that moves with its anchor.
+    pub fn to(&self, id: BodyId) -> Sighting {
+        let at = |instant| self.system.position(id, instant).metres_from(self.eye);
+        if self.pose.anchor.body() == Some(id) {
+            // The two corrections cancel, and leaving both out keeps the ground perfectly still.
+            let delay_s = self.pose.offset_m.length() / METRES_PER_LIGHT_SECOND;
+            let delay_s = if self.pose.anchor == Anchor::Ground(id) { 0.0 } else { delay_s };
+            return Sighting { centre_m: -self.pose.offset_m, then: self.now.after_s(-delay_s) };
+        }
+        let delay_s = at(self.now).length() / METRES_PER_LIGHT_SECOND;
+        let then = self.now.after_s(-delay_s);
+        Sighting { centre_m: at(then) + self.velocity_m_s * delay_s, then }
+    }
+}
+
+/// Builds each frame's list of bodies, and fetches the maps of those that are near.
+pub struct Scenery {
+    library: MapLibrary,
+    frame: BodiesFrame,
+}
+
+impl Scenery {
+    /// Scenery with no map loaded yet.
+    pub fn new(assets: &Assets, loading: Loading) -> Self {
+        Self { library: MapLibrary::new(assets, loading), frame: BodiesFrame::default() }
+    }
+
+    /// The bodies as they look from the observatory, in a picture of `size`.
+    pub fn describe(
+        &mut self,
+        observatory: &Observatory,
+        view: &View,
+        size: UVec2,
+    ) -> &BodiesFrame {
+        self.frame.bodies.clear();
+        self.frame.sun = None;
+        self.library.collect();
+        if !view.show.bodies {
+            return &self.frame;
+        }
+        let system = observatory.system();
+        let sightlines = Sightlines::new(system, &observatory.pose, observatory.now());
+        let sun_m = sightlines.to(system.sun).centre_m;
+        self.frame.sun = Some(SunDisc {
+            centre_m: sun_m,
+            radius_m: system.record(system.sun).radii_m().x,
+            pole: system.orientation(system.sun, observatory.now()) * DVec3::Z,
+        });
+        if sun_m.length() > PLANETS_WITHIN_M {
+            return &self.frame;
+        }
+        let pixel_rad = observatory.camera(view.projection()).pixel_angle_rad(size.y);
+        for id in system.ids().filter(|&id| id != system.sun) {
+            let (record, Sighting { centre_m, then }) = (system.record(id), sightlines.to(id));
+            // Sunlight is aberrated too, which moves an eclipse by some 40 seconds.
+            let delay_s = sun_m.distance(centre_m) / METRES_PER_LIGHT_SECOND;
+            let is_near = record.radii_m().x > MAPPED_FROM_PX * pixel_rad * centre_m.length();
+            self.frame.bodies.push(Body {
+                id: id.index() as u32,
+                family: system.family(id).index() as u32,
+                centre_m,
+                to_sun_m: -system.heliocentric_m(id, then.after_s(-delay_s)),
+                orientation: system.orientation(id, then),
+                radii_m: record.radii_m(),
+                surface: record.surface.clone(),
+                air: record.air,
+                rings: record.rings.clone(),
+                maps: if is_near { self.library.maps(&record.maps) } else { Maps::default() },
+            });
+        }
+        &self.frame
+    }
+
+    /// Whether every map that the last frame wanted has arrived.
+    pub fn is_settled(&self) -> bool {
+        self.library.is_settled()
+    }
+
+    /// A map that could not be read, once. Its body is drawn in its plain colour.
+    pub fn take_problem(&mut self) -> Option<Problem> {
+        self.library.take_problem()
+    }
+}

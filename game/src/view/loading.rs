@@ -1,0 +1,157 @@
+//! Views from shipped names, files and `--set`.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use starlens_engine::files::{Assets, BadValue, Problem, TomlFile, suggest};
+use toml::{Table, Value};
+
+use super::{CameraView, OPENING, View, check_version};
+use crate::universe::SolarSystem;
+
+const FOLDER: &str = "data/views";
+
+/// A view as the command line names it.
+#[derive(clap::Args, Clone, Debug)]
+pub struct ViewArgs {
+    /// A name from `starlens views`, or a TOML file
+    #[arg(value_name = "VIEW", default_value = OPENING)]
+    pub view: String,
+    /// Override a key of the view with a TOML value or a bare word, such as lens.fov_deg=40
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub sets: Vec<String>,
+}
+
+impl ViewArgs {
+    /// The view that these arguments describe.
+    pub fn load(&self, assets: &Assets) -> Result<View, Problem> {
+        View::load(assets, &self.view, &self.sets)
+    }
+}
+
+/// The names of the shipped and modded views, sorted.
+pub fn shipped_names(assets: &Assets) -> Vec<String> {
+    let stem = |path: &String| path[FOLDER.len() + 1..path.len() - ".toml".len()].to_owned();
+    assets.list(FOLDER, ".toml").iter().map(stem).collect()
+}
+
+impl View {
+    /// A shipped view or a file, with each `KEY=VALUE` of `sets` applied in turn.
+    pub fn load(assets: &Assets, name: &str, sets: &[String]) -> Result<Self, Problem> {
+        Self::from_parts(assets, &find(assets, name)?, sets)
+    }
+
+    /// The view that a file holds.
+    pub fn from_file(assets: &Assets, file: &TomlFile) -> Result<Self, Problem> {
+        Self::from_parts(assets, file, &[])
+    }
+
+    fn from_parts(assets: &Assets, file: &TomlFile, sets: &[String]) -> Result<Self, Problem> {
+        let mut view = parse(file)?;
+        let sets = sets.iter().map(|text| Set::parse(text)).collect::<Result<Vec<_>, _>>()?;
+        for set in &sets {
+            view = set.applied_to(&view)?;
+        }
+        // Only the final view must make sense: a wide field may be set before its fisheye.
+        let blame = |bad: BadValue| match sets.iter().rfind(|set| set.key == bad.key) {
+            Some(set) => set.problem(format!("`{}` {}", bad.key, bad.cause), bad.remedy),
+            None => file.blame(bad),
+        };
+        view.validate().map_err(blame)?;
+        let bodies = [("camera.body", &view.camera.body), ("camera.toward", &view.camera.toward)];
+        if bodies.iter().any(|(_, name)| name.is_some()) {
+            let system = SolarSystem::load(assets)?;
+            for (key, name) in bodies {
+                name.as_ref().map(|name| system.named(key, name)).transpose().map_err(blame)?;
+            }
+        }
+        Ok(view)
+    }
+}
+
+fn find(assets: &Assets, name: &str) -> Result<TomlFile, Problem> {
+    let names = shipped_names(assets);
+    let wanted = name.trim().to_lowercase().replace(['_', ' '], "-");
+    let path = Path::new(name);
+    match names.iter().find(|known| known.to_lowercase() == wanted) {
+        Some(known) => assets.toml(&format!("{FOLDER}/{known}.toml")),
+        None if path.exists() || path.extension().is_some() => TomlFile::read(path),
+        None => {
+            let remedy = suggest(name, names.iter().map(String::as_str));
+            Err(Problem::new(name, "there is no such view or file", remedy))
+        }
+    }
+}
+
+fn parse(file: &TomlFile) -> Result<View, Problem> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    // A newer file may have keys that this build lacks; its version is the better explanation.
+    if let Ok(Versioned { version }) = file.parse() {
+        check_version(version).map_err(|bad| file.blame(bad))?;
+    }
+    let mut view: View = file.parse()?;
+    if view.journey.is_some() && view.camera.is_placed() {
+        view.camera = view.camera.unplaced();
+    }
+    Ok(view)
+}
+
+/// One `--set`.
+struct Set<'a> {
+    text: &'a str,
+    key: String,
+    value: Value,
+}
+
+impl<'a> Set<'a> {
+    fn parse(text: &'a str) -> Result<Self, Problem> {
+        let Some((key, value)) = text.split_once('=') else {
+            let remedy = "Write KEY=VALUE, such as lens.fov_deg=40.";
+            return Err(Problem::new(format!("--set {text}"), "it has no `=`", remedy));
+        };
+        let value = value.trim();
+        Ok(Self {
+            text,
+            key: key.trim().to_lowercase().replace('-', "_"),
+            value: value.parse().unwrap_or_else(|_| Value::String(value.to_owned())),
+        })
+    }
+
+    fn applied_to(&self, view: &View) -> Result<View, Problem> {
+        let mut view = view.clone();
+        match self.key.as_str() {
+            "journey" => view.camera = view.camera.unplaced(),
+            "camera.position_pc" | "camera.body" => view.journey = None,
+            _ => {}
+        }
+        let unwritable =
+            |error: toml::ser::Error| self.problem(error.to_string(), "Edit the file.");
+        let mut root = Table::try_from(view).map_err(unwritable)?;
+        let (table, key) = match self.key.split_once('.') {
+            None => (&mut root, self.key.as_str()),
+            Some((name, key)) => {
+                match root.entry(name).or_insert(Table::new().into()).as_table_mut() {
+                    Some(table) => (table, key),
+                    None => {
+                        let cause = format!("`{name}` is not a table");
+                        return Err(self.problem(cause, format!("Set `{name}` itself.")));
+                    }
+                }
+            }
+        };
+        if self.key.starts_with("camera.") {
+            let rivals = CameraView::rivals(key);
+            table.retain(|key, _| !rivals.contains(&key));
+        }
+        table.insert(key.to_owned(), self.value.clone());
+        let edited = TomlFile::new(String::new(), toml::to_string(&root).map_err(unwritable)?);
+        parse(&edited).map_err(|problem| self.problem(problem.cause, problem.remedy))
+    }
+
+    fn problem(&self, cause: String, remedy: impl Into<String>) -> Problem {
+        Problem::new(format!("--set {}", self.text), cause, remedy)
+    }
+}
