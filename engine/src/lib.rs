@@ -6,6 +6,8 @@
 pub mod camera;
 pub mod files;
 pub mod galaxy;
+pub mod gpu;
+pub mod graph;
 pub mod photometry;
 pub mod scene;
 pub mod sensor;

@@ -2,10 +2,12 @@
 
 mod assets;
 mod atomic;
+mod cache;
 mod problem;
 mod toml_file;
 
 pub use assets::{Assets, read_text};
 pub use atomic::{create_atomically, write_atomically};
+pub use cache::DiskCache;
 pub use problem::{BadValue, Problem, suggest};
 pub use toml_file::TomlFile;

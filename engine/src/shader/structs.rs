@@ -5,12 +5,23 @@ use glam::{IVec2, IVec3, IVec4, Mat3, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec
 /// The GLSL type of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ValueType {
-    /// A scalar, vector or matrix, by its GLSL name.
-    BuiltIn(&'static str),
+    /// A scalar, vector or matrix, by its GLSL name, and its size in bytes.
+    BuiltIn(&'static str, usize),
     /// Another shared struct.
     Struct(&'static StructLayout),
     /// A fixed number of elements.
     Array(&'static ValueType, usize),
+}
+
+impl ValueType {
+    /// Its size in Rust.
+    pub fn size_bytes(&self) -> usize {
+        match self {
+            Self::BuiltIn(_, bytes) => *bytes,
+            Self::Struct(layout) => layout.size_bytes,
+            Self::Array(element, length) => element.size_bytes() * length,
+        }
+    }
 }
 
 /// One field of a shared struct.
@@ -50,7 +61,7 @@ pub trait ShaderStruct: ShaderType {
 macro_rules! built_in {
     ($($rust:ty => $glsl:literal),*) => {$(
         impl ShaderType for $rust {
-            const VALUE_TYPE: ValueType = ValueType::BuiltIn($glsl);
+            const VALUE_TYPE: ValueType = ValueType::BuiltIn($glsl, size_of::<$rust>());
         }
     )*};
 }
