@@ -1,0 +1,114 @@
+#version 460
+// Carries history along the motion and adds this frame's samples: a Kalman filter in each display
+// pixel. It blends linear light and clamps nothing, so a bright point keeps its flux.
+#include <params>
+#include "upscale/resample.glsl"
+#include "upscale/grids.glsl"
+#include "upscale/history.glsl"
+#include "upscale/tile.glsl"
+
+uniform sampler2D colour;
+uniform sampler2D motion;
+uniform sampler2D verdict;
+uniform writeonly image2D next_history;
+uniform writeonly image2D light;
+
+// The four samples about a pixel, weighed by a Gaussian. The Gaussian is separable, so a bilinear
+// tap at the right place takes their weighted mean.
+struct Kernel {
+    vec2 uv;
+    float weight;
+};
+
+Kernel kernel_at(vec2 position_px, float falloff) {
+    vec2 corner = floor(position_px - 0.5) + 0.5;
+    vec2 to_first = position_px - corner, to_second = 1.0 - to_first;
+    vec2 first = exp2(-falloff * to_first * to_first), second = exp2(-falloff * to_second * to_second);
+    vec2 both = first + second;
+    return Kernel((corner + second / both) * grids.render_texel, both.x * both.y);
+}
+
+// The new colour of a display pixel, and its variance.
+vec4 accumulate(ivec2 pixel) {
+    vec2 position_px = among_samples_px(pixel);
+    vec2 previous_uv = display_uv(pixel) - texelFetch(motion, min(ivec2(position_px), grids.render_size - 1), 0).xy;
+    Footprint footprint = gather_footprint(history, previous_uv * vec2(grids.display_size), grids.display_texel);
+    vec3 carried = max(cubic(footprint, temporal.ramps), 0.0) * history_gain();
+
+    float variance = bilinear(footprint).a;
+
+    float narrowest = temporal.falloff / (grids.render_per_display.x * grids.render_per_display.y);
+    Kernel kernel = kernel_at(position_px, narrowest / (1.0 + temporal.widening * variance));
+    vec3 seen = finite_light(textureLod(colour, kernel.uv, 0.0).rgb);
+    vec2 judged = textureLod(verdict, kernel.uv, 0.0).xy;
+    float root_doubt = judged.y * judged.y;
+    variance += has_history(previous_uv) ? root_doubt * root_doubt : UNKNOWN;
+
+    // The samples lie beside the pixel, not on it. History knows how the two places differ, and
+    // scaling by that (a Richardson-Lucy step) undoes the kernel's blur and the jitter's shimmer.
+    float detail = min((luminance(carried) + DARKEST) / (judged.x + DARKEST), temporal.most_detail);
+    seen *= mix(1.0, detail, temporal.detail_share / (1.0 + temporal.detail_fade * variance));
+
+    float seen_weight = variance * kernel.weight;
+    vec3 sum = carried + seen_weight * seen;
+    float fresh_weight = temporal.fresh_weight * max(variance - temporal.fresh_variance, 0.0);
+    if (fresh_weight > 0.0) {
+        Footprint samples = gather_footprint(colour, position_px, grids.render_texel);
+        sum += fresh_weight * finite_light(cubic(samples, temporal.fresh_ramps));
+    }
+    variance /= 1.0 + seen_weight;
+    // A comparison, unlike min, is sure to turn a NaN into the bound.
+    return vec4(finite_light(sum / (1.0 + seen_weight + fresh_weight)), variance < temporal.most_variance ? variance : temporal.most_variance);
+}
+
+#if TILE_RIM > 0
+// The picture is sharpened in shared memory on its way out. History is not.
+
+// The share of a small difference that a pixel takes from each neighbour, at sharpness 1.
+const float EXCHANGE = 0.08;
+// How fast that fades with contrast. No pixel can lose more than 4 × EXCHANGE / HALO_GUARD, 16%.
+const float HALO_GUARD = 2.0;
+
+shared uvec2 cell_colours[TILE_CELLS];
+shared float cell_luminances[TILE_CELLS];
+
+// The light that a pixel takes from a dimmer neighbour, or gives to a brighter one. It is
+// antisymmetric, so flux is conserved, and it fades as contrast grows, so nothing gets a halo.
+float exchange(float here, uint neighbour) {
+    float there = cell_luminances[neighbour];
+    float dimmer = min(here, there), difference = here - there;
+    return difference * dimmer / (dimmer + HALO_GUARD * abs(difference));
+}
+
+void main() {
+    FOR_SHARE_OF(cell, TILE_CELLS) {
+        vec4 colour = accumulate(cell_pixel(cell, grids.display_size));
+        cell_colours[cell] = uvec2(packHalf2x16(colour.rg), packHalf2x16(colour.ba));
+        cell_luminances[cell] = luminance(colour.rgb) + DARKEST;
+    }
+    barrier();
+    FOR_SHARE_OF(index, TILE_PIXELS) {
+        ivec2 pixel;
+        uint cell;
+        if (!own_pixel(index, grids.display_size, pixel, cell)) continue;
+        vec4 colour = vec4(unpackHalf2x16(cell_colours[cell].x), unpackHalf2x16(cell_colours[cell].y));
+        imageStore(next_history, pixel, colour);
+        float here = cell_luminances[cell];
+        float taken = exchange(here, cell - 1) + exchange(here, cell + 1)
+            + exchange(here, cell - CELL_ROW) + exchange(here, cell + CELL_ROW);
+        float gain = 1.0 + grids.sharpness * EXCHANGE * taken / here;
+        imageStore(light, pixel, vec4(min(colour.rgb * gain, HALF_MAX), 1.0));
+    }
+}
+#else
+void main() {
+    FOR_SHARE_OF(index, TILE_PIXELS) {
+        ivec2 pixel;
+        uint cell;
+        if (!own_pixel(index, grids.display_size, pixel, cell)) continue;
+        vec4 colour = accumulate(pixel);
+        imageStore(next_history, pixel, colour);
+        imageStore(light, pixel, vec4(colour.rgb, 1.0));
+    }
+}
+#endif

@@ -1,0 +1,11 @@
+// Positions on the two pixel grids.
+#include <params>
+
+vec2 display_uv(ivec2 pixel) {
+    return (vec2(pixel) + 0.5) * grids.display_texel;
+}
+
+// Where a display pixel's centre lies among this frame's samples, in render pixels.
+vec2 among_samples_px(ivec2 pixel) {
+    return (vec2(pixel) + 0.5) * grids.render_per_display + grids.jitter_px;
+}
