@@ -1,5 +1,4 @@
 // How the scene's shaders turn light into the half floats they store. Bind `exposure`.
-#pragma once
 #include "common/math.glsl"
 #include "common/photometry.glsl"
 
@@ -32,4 +31,11 @@ vec3 expose_sky(vec3 cd_m2) {
     if (!is_enhanced()) return expose(cd_m2);
     float level = (luminance(cd_m2) + exposure.zenith_air_cd_m2) / SCENE_UNIT_CD_M2;
     return expose(cd_m2 * (SKY_GAIN / (1.0 + SKY_GAIN * level / SKY_CEILING)));
+}
+
+// Undoes that lift on a luminance.
+float sky_cd_m2_before_lift(float lifted_cd_m2) {
+    float air = SKY_GAIN * exposure.zenith_air_cd_m2 / (SCENE_UNIT_CD_M2 * SKY_CEILING);
+    float room = max(1.0 - lifted_cd_m2 / (SCENE_UNIT_CD_M2 * SKY_CEILING), 1e-4);
+    return lifted_cd_m2 * (1.0 + air) / (SKY_GAIN * room);
 }

@@ -172,4 +172,21 @@ impl SensorSettings {
     pub fn fixed_ev(&self, lens: &Lens) -> Option<f64> {
         self.ev.or((self.pinned || self.mode == Mode::Manual).then(|| lens.ev()))
     }
+
+    /// Pinned shots are instruments, and get better corrected glass.
+    pub(super) fn glass(&self) -> Glass {
+        match self.is_pinned() {
+            true => Glass { iris_rotation_deg: 0.0, vignette_correction: 0.85, lateral_px: 0.12 },
+            false => Glass { iris_rotation_deg: 10.0, vignette_correction: 0.6, lateral_px: 0.25 },
+        }
+    }
+}
+
+/// The flaws of a lens that no dial sets.
+pub(super) struct Glass {
+    pub iris_rotation_deg: f64,
+    /// How much of the natural cos⁴ falloff is made good.
+    pub vignette_correction: f64,
+    /// How far red lies from green at the corners.
+    pub lateral_px: f64,
 }

@@ -1,0 +1,177 @@
+//! The last pass: glass, detector, tone curve, interface and encoding, fused.
+
+use glam::{IVec2, UVec2, Vec2, Vec3};
+
+use super::glare::{Glare, SCATTER, texel_uv};
+use super::iris::Iris;
+use super::spikes::{BrightPoint, Spikes};
+use super::sun::SunGlow;
+use super::{Exposure, Look, Output, SensorFrame, assist, blackbody_rgb};
+use crate::camera::{Projection, Viewpoint};
+use crate::gpu::{OutputSpace, Sampler};
+use crate::graph::{Buffer, Graph, Image};
+use crate::shader_struct;
+
+/// A pixel's capacity at ISO 100.
+const FULL_WELL_ELECTRONS: f64 = 20_000.0;
+const READ_NOISE_ELECTRONS: f64 = 3.0;
+const DAYLIGHT_K: f64 = 6500.0;
+
+shader_struct! {
+    struct GlassParams {
+        size: IVec2,
+        pixel_uv: Vec2,
+        halo_texel_uv: Vec2,
+        scatter: f32,
+        lateral_px: f32,
+        vignette: f32,
+        /// The squared tangent of the angle off the axis, for each squared pixel.
+        tangent2_per_px2: f32,
+        /// The squared radius beyond which the lens gives no light.
+        image_circle_px2: f32,
+    }
+
+    struct DetectorParams {
+        balance: Vec3,
+        tick: UVec2,
+        /// 0 for no noise.
+        well_electrons: f32,
+        read_electrons: f32,
+        /// The signal that is taken off, and the least that is left.
+        black: f32,
+        least: f32,
+    }
+
+    /// The codes are those of `sensor/response.glsl` and `sensor/encoding.glsl`.
+    struct ScreenParams {
+        curve: u32,
+        headroom: f32,
+        shoulder: f32,
+        encoding: u32,
+        dither_step: f32,
+    }
+}
+
+/// The light that reaches the detector, in parts.
+pub(super) struct Optics<'a> {
+    pub light: &'a Image,
+    pub iris: Iris,
+    pub ray_table: Buffer,
+    pub sun: SunGlow,
+    pub glare: Glare,
+    pub spikes: Option<Spikes>,
+}
+
+pub(super) fn finish(
+    graph: &mut Graph,
+    viewpoint: &Viewpoint,
+    frame: &SensorFrame,
+    exposure: &Exposure,
+    optics: &Optics<'_>,
+    overlay: Option<&Image>,
+) -> Image {
+    let size = viewpoint.display_size;
+    let mut display = graph.image("sensor.display", frame.output.format(), size);
+    let mut pass = graph
+        .compute("sensor.develop", "sensor/develop.comp")
+        .define("GLARE", frame.settings.glare)
+        .define("SPIKES", optics.spikes.is_some())
+        .define("OVERLAY", overlay.is_some())
+        .read("exposure", &exposure.buffer)
+        .read("light", optics.light)
+        .read("ray_table", &optics.ray_table)
+        .params("glass", glass(viewpoint, frame, optics))
+        .params("sun", optics.sun)
+        .params("rays", optics.iris.ray_params())
+        .params("detector", detector(frame))
+        .params("screen", screen(frame))
+        .params("aid", assist::params(frame.settings.assist));
+    if frame.settings.glare {
+        pass = pass.sample("halo", &optics.glare.halo, Sampler::MIRROR);
+    }
+    if let Some(Spikes { points, lists, params }) = &optics.spikes {
+        pass = pass.read("points", points).read("lists", lists);
+        pass = pass.params("spikes", *params).uses::<BrightPoint>();
+    }
+    if let Some(overlay) = overlay {
+        pass = pass.read("overlay", overlay);
+    }
+    pass.write("display", &mut display).dispatch_over(size);
+    display
+}
+
+fn glass(viewpoint: &Viewpoint, frame: &SensorFrame, optics: &Optics<'_>) -> GlassParams {
+    let (settings, size) = (&frame.settings, viewpoint.display_size);
+    let projection = viewpoint.camera.projection;
+    let flaws = settings.glass();
+    let is_rectilinear = matches!(projection, Projection::Perspective { .. });
+    let vignettes = settings.vignette && is_rectilinear && !settings.is_enhanced();
+    let parts_colours = settings.lateral_colour && projection != Projection::Panorama;
+    GlassParams {
+        size: size.as_ivec2(),
+        pixel_uv: texel_uv(optics.light),
+        halo_texel_uv: texel_uv(&optics.glare.halo),
+        scatter: SCATTER as f32,
+        lateral_px: if parts_colours { flaws.lateral_px as f32 } else { 0.0 },
+        vignette: if vignettes { (1.0 - flaws.vignette_correction) as f32 } else { 0.0 },
+        tangent2_per_px2: viewpoint.camera.pixel_angle_rad(size.y).powi(2) as f32,
+        image_circle_px2: match projection {
+            Projection::Fisheye { .. } => (0.5 * size.y as f32).powi(2),
+            _ => f32::MAX,
+        },
+    }
+}
+
+fn detector(frame: &SensorFrame) -> DetectorParams {
+    let settings = &frame.settings;
+    let peak_one = |kelvin| {
+        let colour = blackbody_rgb(kelvin);
+        colour / colour.max_element()
+    };
+    let balance = match settings.balance_k == DAYLIGHT_K {
+        true => Vec3::ONE,
+        false => (peak_one(DAYLIGHT_K) / peak_one(settings.balance_k)).as_vec3(),
+    };
+    let well = FULL_WELL_ELECTRONS * 100.0 / frame.lens.iso;
+    let read_noise = (READ_NOISE_ELECTRONS / well) as f32;
+    // Enhanced keeps its lifted faint light; a physical picture sinks read noise into black.
+    let (black, least) =
+        if settings.is_enhanced() { (0.0, read_noise / 2.0) } else { (read_noise, 0.0) };
+    DetectorParams {
+        balance,
+        tick: UVec2::new(frame.tick as u32, (frame.tick >> 32) as u32),
+        well_electrons: if settings.noise { well as f32 } else { 0.0 },
+        read_electrons: READ_NOISE_ELECTRONS as f32,
+        black,
+        least,
+    }
+}
+
+fn screen(frame: &SensorFrame) -> ScreenParams {
+    let space = frame.output.space();
+    let is_hdr = matches!(space, Some(OutputSpace::Hdr10 | OutputSpace::ScRgb));
+    let (curve, shoulder) = match frame.settings.look {
+        Look::Neutral => (0, 0.72),
+        Look::Gentle => (0, 0.58),
+        Look::Crisp => (0, 0.86),
+        Look::Natural => (1, 0.72),
+        Look::Direct => (2, 0.0),
+    };
+    ScreenParams {
+        curve,
+        headroom: if is_hdr { frame.settings.peak as f32 } else { 1.0 },
+        shoulder,
+        encoding: match space {
+            Some(OutputSpace::Srgb) => 0,
+            Some(OutputSpace::DisplayP3) => 1,
+            Some(OutputSpace::Hdr10) => 2,
+            Some(OutputSpace::ScRgb) => 3,
+            None => 4,
+        },
+        dither_step: match frame.output {
+            Output::Screen(_) if !is_hdr => 1.0 / 255.0,
+            Output::Sixteen => 1.0 / 65_535.0,
+            _ => 0.0,
+        },
+    }
+}

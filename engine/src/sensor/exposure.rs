@@ -1,0 +1,178 @@
+//! The exposure that scales a frame's light, and its adaptation on the GPU.
+
+use bytemuck::Zeroable;
+use glam::UVec2;
+
+use super::meter::{MeterTally, READBACK};
+use super::{Mode, SensorFrame};
+use crate::camera::Viewpoint;
+use crate::graph::{Buffer, Graph};
+use crate::shader_struct;
+
+/// A white surface in sea-level sunlight, which Enhanced exposes to 1.
+pub(super) const SCENE_UNIT_CD_M2: f64 = 30_000.0;
+/// Saturation-based speed (ISO 12232): 78 / (100 × 0.65).
+const SATURATION: f64 = 1.2;
+
+/// Like an eye, the camera adapts quickly to light and slowly to dark.
+const TO_BRIGHT_S: f64 = 0.4;
+const TO_DARK_S: f64 = 3.5;
+/// A stall must not become a jump in exposure.
+const LONGEST_STEP_S: f64 = 0.1;
+/// How far into an atmosphere Enhanced has wholly given way to the meter.
+const METERED_AIR_DEPTH: f64 = 0.2;
+/// Each jump may bring more of a dark scene into the histogram; four span every level.
+const FRAMES_TO_SETTLE: u32 = 6;
+
+shader_struct! {
+    /// The `exposure` buffer. `sensor/exposure.glsl` declares its first four fields.
+    pub(super) struct ExposureRecord {
+        pub pre_exposure: f32,
+        pub previous_pre_exposure: f32,
+        pub zenith_air_cd_m2: f32,
+        pub enhanced: u32,
+        pub ev: f32,
+        pub adapted_ev: f32,
+        pub metered_bins: UVec2,
+        pub tally: MeterTally,
+    }
+
+    struct ExposureControl {
+        fixed_ev: f32,
+        daylight_ev: f32,
+        least_ev: f32,
+        most_ev: f32,
+        compensation: f32,
+        meter_share: f32,
+        rising_share: f32,
+        falling_share: f32,
+        saturation: f32,
+        zenith_air_cd_m2: f32,
+        enhanced: u32,
+        restart: u32,
+        tally_is_fresh: u32,
+    }
+}
+
+/// The factor from cd/m² to stored light at an exposure value.
+pub fn pre_exposure_at(ev: f64) -> f64 {
+    (-ev).exp2() / SATURATION
+}
+
+/// A frame's exposure. Every pass that stores light binds `buffer` as `exposure`.
+pub struct Exposure {
+    /// What `sensor/exposure.glsl` declares.
+    pub buffer: Buffer,
+    /// Whether the frame is Enhanced's composite and not physical light.
+    pub enhanced: bool,
+}
+
+impl Exposure {
+    /// An exposure that no sensor controls, for drawing one effect alone.
+    pub fn fixed(graph: &mut Graph, pre_exposure: f32, enhanced: bool) -> Self {
+        let record = ExposureRecord {
+            pre_exposure,
+            previous_pre_exposure: pre_exposure,
+            enhanced: enhanced.into(),
+            ..ExposureRecord::zeroed()
+        };
+        let revision = u64::from(pre_exposure.to_bits()) << 1 | u64::from(enhanced);
+        Self { buffer: graph.table("sensor.fixed_exposure", revision, &[record]), enhanced }
+    }
+}
+
+/// When any of this changes, what was metered no longer applies.
+#[derive(Clone, Copy, PartialEq)]
+struct Shot {
+    cut: u64,
+    mode: Mode,
+    is_pinned: bool,
+    lens_ev: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Adaptation {
+    shot: Option<Shot>,
+    frames_to_settle: u32,
+    was_metered: bool,
+    tally: Option<Buffer>,
+}
+
+impl Adaptation {
+    pub fn expose(
+        &mut self,
+        graph: &mut Graph,
+        viewpoint: &Viewpoint,
+        frame: &SensorFrame,
+    ) -> Exposure {
+        let SensorFrame { lens, settings, .. } = frame;
+        let mut state = graph.kept_buffer("sensor.exposure", size_of::<ExposureRecord>() as u64);
+        let mut tally = graph.kept_buffer("sensor.tally", size_of::<MeterTally>() as u64);
+
+        let (mode, is_pinned, lens_ev) = (settings.mode, settings.is_pinned(), lens.ev());
+        let shot = Shot { cut: viewpoint.cut, mode, is_pinned, lens_ev };
+        let restart = self.shot.replace(shot) != Some(shot) || graph.is_new(&state);
+        let daylight_ev = (SCENE_UNIT_CD_M2 / SATURATION).log2();
+        let meter_share = meter_share(frame);
+        let share = |time_s| adapted_share(frame, f64::from(viewpoint.elapsed_s), time_s) as f32;
+        let control = ExposureControl {
+            fixed_ev: settings.fixed_ev(lens).unwrap_or(daylight_ev - settings.compensation) as f32,
+            daylight_ev: daylight_ev as f32,
+            least_ev: (lens_ev - settings.dark_range) as f32,
+            most_ev: (lens_ev + settings.bright_range) as f32,
+            compensation: settings.compensation as f32,
+            meter_share: meter_share as f32,
+            rising_share: share(TO_BRIGHT_S),
+            falling_share: share(TO_DARK_S),
+            saturation: SATURATION as f32,
+            zenith_air_cd_m2: frame.zenith_air_cd_m2 as f32,
+            enhanced: settings.is_enhanced().into(),
+            restart: restart.into(),
+            tally_is_fresh: (self.was_metered && !restart).into(),
+        };
+        graph
+            .compute("sensor.expose", "sensor/expose.comp")
+            .modify("state", &mut state)
+            .modify("tally", &mut tally)
+            .params("control", control)
+            .uses::<ExposureRecord>()
+            .dispatch_groups(1);
+        if frame.instruments {
+            graph.read_back(READBACK, &state);
+        }
+
+        let remaining = if restart { FRAMES_TO_SETTLE } else { self.frames_to_settle };
+        self.frames_to_settle = if meter_share > 0.0 { remaining.saturating_sub(1) } else { 0 };
+        self.was_metered = meter_share > 0.0 || frame.instruments;
+        self.tally = self.was_metered.then_some(tally);
+        Exposure { buffer: state, enhanced: settings.is_enhanced() }
+    }
+
+    /// The buffer that this frame's meter is to fill, if anything will read it.
+    pub fn take_tally(&mut self) -> Option<Buffer> {
+        self.tally.take()
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.frames_to_settle == 0
+    }
+}
+
+/// The meter's part in the exposure value.
+fn meter_share(frame: &SensorFrame) -> f64 {
+    match frame.settings.mode {
+        _ if frame.settings.is_pinned() => 0.0,
+        Mode::Enhanced => (frame.air_depth / METERED_AIR_DEPTH).clamp(0.0, 1.0),
+        Mode::Automatic => 1.0,
+        Mode::Manual => 0.0,
+    }
+}
+
+/// How much of the way to the meter's value one frame goes.
+fn adapted_share(frame: &SensorFrame, elapsed_s: f64, time_constant_s: f64) -> f64 {
+    let rate = if frame.settings.hold { 0.0 } else { frame.settings.rate };
+    if frame.still && rate > 0.0 {
+        return 1.0;
+    }
+    -(-rate * elapsed_s.clamp(0.0, LONGEST_STEP_S) / time_constant_s).exp_m1()
+}

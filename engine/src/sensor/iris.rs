@@ -1,0 +1,183 @@
+//! The iris: its shape, samples across it, and the rays of its diffraction pattern.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec2, Vec3};
+use rustfft::FftPlanner;
+use rustfft::num_complex::Complex32;
+
+use super::SensorFrame;
+use super::lens::{GREEN_WAVELENGTH_M, pixel_pitch_m};
+use crate::graph::{Buffer, Graph};
+use crate::shader_struct;
+
+const BLADES: f64 = 9.0;
+/// Each edge throws a ray both ways, so an odd number of blades gives twice as many rays.
+const RAYS: f64 = 2.0 * BLADES;
+/// Wide open the blades hide behind the round barrel; two stops down they bound the light alone.
+const ROUND_F_NUMBER: f64 = 1.4;
+/// The shape is rounded to this many steps, so that dragging a dial seldom transforms it again.
+const SHAPE_STEPS: f64 = 12.0;
+
+const FEW_TAPS: usize = 12;
+const MANY_TAPS: usize = 48;
+
+/// Intervals of the ray table; `sensor/diffraction.glsl` agrees.
+const RAY_STEPS: usize = 128;
+const TRANSFORM_SIDE: usize = 512;
+const TRANSFORM_RADIUS: f64 = 200.0;
+/// The spatial frequencies, in cycles a sample, over which the rays are averaged.
+const FAR_FIELD: std::ops::Range<f64> = 0.15..0.35;
+
+shader_struct! {
+    pub(super) struct IrisTaps {
+        /// The few, then the many: xy in an iris of unit radius, z the radius before shaping.
+        taps: [Vec3; FEW_TAPS + MANY_TAPS],
+    }
+
+    pub(super) struct RayParams {
+        rotation_rad: f32,
+        periods_per_rad: f32,
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Iris {
+    /// 0 is round and 1 a polygon.
+    straightness: f64,
+    /// The direction of one edge's normal.
+    rotation_rad: f64,
+    f_number: f64,
+}
+
+impl Iris {
+    pub fn of(frame: &SensorFrame) -> Self {
+        let f_number = frame.lens.f_number;
+        let straightness = (f_number / ROUND_F_NUMBER).log2().clamp(0.0, 1.0);
+        Self {
+            straightness: (straightness * SHAPE_STEPS).round() / SHAPE_STEPS,
+            rotation_rad: frame.settings.glass().iris_rotation_deg.to_radians(),
+            f_number,
+        }
+    }
+
+    /// The distance to the rim at an angle from an edge's normal. The area is always about π.
+    fn rim(&self, angle_rad: f64) -> f64 {
+        let half_edge = PI / BLADES;
+        let off_normal = (angle_rad + half_edge).rem_euclid(2.0 * half_edge) - half_edge;
+        let polygon = (half_edge / half_edge.tan()).sqrt() / off_normal.cos();
+        1.0 + self.straightness * (polygon - 1.0)
+    }
+
+    /// Equal-area samples on a golden-angle spiral.
+    pub fn taps(&self) -> IrisTaps {
+        let golden_angle = PI * (3.0 - 5.0_f64.sqrt());
+        let tap = |index: usize, count: usize| {
+            let radius = ((index as f64 + 0.5) / count as f64).sqrt();
+            let angle = index as f64 * golden_angle;
+            let place = DVec2::from_angle(angle) * radius * self.rim(angle - self.rotation_rad);
+            place.extend(radius).as_vec3()
+        };
+        IrisTaps {
+            taps: std::array::from_fn(|index| match index.checked_sub(FEW_TAPS) {
+                None => tap(index, FEW_TAPS),
+                Some(index) => tap(index, MANY_TAPS),
+            }),
+        }
+    }
+
+    /// A point's diffracted light at r pixels averages this × its flux / r³. The share of an Airy
+    /// pattern beyond r tends to 2λN / (π² r), and a polygon's is as much.
+    pub fn mean_ray(&self, rows: u32) -> f64 {
+        2.0 * GREEN_WAVELENGTH_M * self.f_number / (PI * PI * pixel_pitch_m(rows)) / TAU
+    }
+
+    pub fn ray_params(&self) -> RayParams {
+        RayParams { rotation_rad: self.rotation_rad as f32, periods_per_rad: (RAYS / TAU) as f32 }
+    }
+
+    pub fn ray_table(&self, graph: &mut Graph, cache: &mut RayCache) -> Buffer {
+        let revision = self.straightness.to_bits();
+        cache.0.take_if(|(cached, _)| *cached != revision);
+        let (_, shares) = cache.0.get_or_insert_with(|| (revision, self.running_ray_share()));
+        graph.table("sensor.rays", revision, shares)
+    }
+
+    /// The running share of far-field light from one ray to the next.
+    fn running_ray_share(&self) -> [f32; RAY_STEPS + 1] {
+        let mut sums = [DVec2::ZERO; RAY_STEPS];
+        for (index, amplitude) in self.transform().iter().enumerate() {
+            let wrap = |n: usize| (n as f64 / TRANSFORM_SIDE as f64 + 0.5).fract() - 0.5;
+            // The transform comes back transposed.
+            let frequency = DVec2::new(wrap(index / TRANSFORM_SIDE), wrap(index % TRANSFORM_SIDE));
+            if FAR_FIELD.contains(&frequency.length()) {
+                let periods = frequency.to_angle() * RAYS / TAU;
+                let step = (periods.rem_euclid(1.0) * RAY_STEPS as f64) as usize % RAY_STEPS;
+                let power = f64::from(amplitude.norm_sqr()) * frequency.length().powi(3);
+                sums[step] += DVec2::new(power, 1.0);
+            }
+        }
+        let means: [f64; RAY_STEPS] = std::array::from_fn(|step| {
+            let both_sides = sums[step] + sums[RAY_STEPS - 1 - step];
+            both_sides.x / both_sides.y
+        });
+        let total: f64 = means.iter().sum();
+        std::array::from_fn(|step| (means[..step].iter().sum::<f64>() / total) as f32)
+    }
+
+    /// The two-dimensional Fourier transform of the opening.
+    fn transform(&self) -> Vec<Complex32> {
+        const SIDE: usize = TRANSFORM_SIDE;
+        let opening = |index: usize| {
+            let place =
+                DVec2::new((index % SIDE) as f64, (index / SIDE) as f64) - SIDE as f64 / 2.0;
+            let from_circle = TRANSFORM_RADIUS - place.length();
+            // Only samples near the rim need its exact place.
+            let inside = match from_circle.abs() < 0.06 * TRANSFORM_RADIUS {
+                true => TRANSFORM_RADIUS * self.rim(place.to_angle()) - place.length(),
+                false => from_circle,
+            };
+            // An edge two samples wide does not alias.
+            Complex32::from((0.5 + 0.5 * inside).clamp(0.0, 1.0) as f32)
+        };
+        let along_rows = FftPlanner::new().plan_fft_forward(SIDE);
+        let mut rows: Vec<_> = (0..SIDE * SIDE).map(opening).collect();
+        along_rows.process(&mut rows);
+        let mut columns: Vec<_> =
+            (0..SIDE * SIDE).map(|n| rows[n % SIDE * SIDE + n / SIDE]).collect();
+        along_rows.process(&mut columns);
+        columns
+    }
+}
+
+/// The ray table of the last shape asked for.
+#[derive(Default)]
+pub(super) struct RayCache(Option<(u64, [f32; RAY_STEPS + 1])>);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn iris(straightness: f64) -> Iris {
+        Iris { straightness, rotation_rad: 0.0, f_number: 2.8 }
+    }
+
+    #[test]
+    fn straight_blades_gather_light_into_rays_and_a_circle_does_not() {
+        // A ray lies at each end of the table.
+        let near_a_ray = |straightness| 2.0 * iris(straightness).running_ray_share()[RAY_STEPS / 8];
+        assert!((near_a_ray(0.0) - 0.25).abs() < 0.02, "{}", near_a_ray(0.0));
+        assert!(near_a_ray(1.0) > 0.9, "{}", near_a_ray(1.0));
+    }
+
+    #[test]
+    fn taps_have_a_disks_spread_at_any_shape() {
+        for straightness in [0.0, 0.5, 1.0] {
+            let all = iris(straightness).taps().taps;
+            for taps in [&all[..FEW_TAPS], &all[FEW_TAPS..]] {
+                let squares: f32 = taps.iter().map(|tap| tap.truncate().length_squared()).sum();
+                assert!((squares / taps.len() as f32 - 0.5).abs() < 0.01);
+            }
+        }
+    }
+}

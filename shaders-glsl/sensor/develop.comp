@@ -1,0 +1,104 @@
+// Everything from glare to the screen's encoding, in one read and one write of the picture.
+#version 460
+#include <params>
+#include "sensor/assist.glsl"
+#include "sensor/diffraction.glsl"
+#include "sensor/encoding.glsl"
+#include "sensor/filters.glsl"
+#include "sensor/noise.glsl"
+#include "sensor/response.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+uniform sampler2D light;
+uniform writeonly image2D display;
+#if GLARE
+uniform sampler2D halo;
+#endif
+#if OVERLAY
+uniform sampler2D overlay;
+#endif
+
+#if SPIKES
+#include "sensor/spikes.glsl"
+
+readonly buffer Points { BrightPoint points[]; };
+readonly buffer Lists { uvec4 lists[]; };
+
+// A star's sprite, roughly.
+const float POINT_RADIUS_PX = 0.8;
+
+vec3 spikes_at(ivec2 pixel) {
+    ivec2 cell = pixel / CELL_PX;
+    vec3 sum = vec3(0.0);
+    for (int part = 0; part < WORDS_PER_CELL / 4; part++) {
+        uvec4 words = lists[cell_index(cell) * (WORDS_PER_CELL / 4) + part];
+        if (words == uvec4(0u)) continue;
+        for (int word = 0; word < 4; word++) {
+            for (uint bits = words[word]; bits != 0u; bits &= bits - 1u) {
+                BrightPoint point = points[cell_index(cell + window_offset(part * 4 + word, findLSB(bits)))];
+                vec2 offset = vec2(pixel) + 0.5 - point.position_px;
+                float room = 1.0 - dot(offset, offset) / (point.reach_px * point.reach_px);
+                if (room > 0.0) sum += point.flux * diffracted(offset, POINT_RADIUS_PX) * ease(1.5 * room);
+            }
+        }
+    }
+    return sum * spikes.mean_ray;
+}
+#endif
+
+// Red is read a little outward and blue a little inward, more so toward the corners.
+vec3 through_glass(ivec2 pixel, vec2 from_centre_px) {
+    vec3 seen = light_of_pixel(light, pixel);
+    if (glass.lateral_px == 0.0) return seen;
+    vec2 uv = (vec2(pixel) + 0.5) * glass.pixel_uv;
+    vec2 position = 2.0 * from_centre_px * glass.pixel_uv;
+    vec2 shift_uv = position * (0.5 * dot(position, position) * glass.lateral_px) * glass.pixel_uv;
+    float red = textureLod(light, uv + shift_uv, 0.0).r;
+    float blue = textureLod(light, uv - shift_uv, 0.0).b;
+    return finite_or(vec3(red, seen.g, blue), seen);
+}
+
+vec3 signal_at(ivec2 pixel) {
+    vec2 from_centre_px = vec2(pixel) + 0.5 - 0.5 * vec2(glass.size);
+    float off_axis_px2 = dot(from_centre_px, from_centre_px);
+    vec3 signal = max(through_glass(pixel, from_centre_px), 0.0);
+#if GLARE
+    signal = mix(signal, tent_enlarged(halo, glass.halo_texel_uv, pixel), glass.scatter);
+#endif
+#if SPIKES
+    signal += spikes_at(pixel);
+#endif
+    if (sun.flux_cd_m2 > 0.0) signal += solar_glow(vec2(pixel) + 0.5);
+
+    float cosine2 = 1.0 / (1.0 + off_axis_px2 * glass.tangent2_per_px2);
+    float vignette = 1.0 - glass.vignette * (1.0 - cosine2 * cosine2);
+    if (off_axis_px2 > glass.image_circle_px2) vignette = 0.0;
+    return min(signal * vignette * detector.balance, HALF_MAX);
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, glass.size))) return;
+
+    uvec4 bits = random_bits(uvec2(pixel), detector.tick);
+    vec3 signal = signal_at(pixel);
+    if (detector.well_electrons > 0.0) {
+        signal = with_noise(signal, detector.well_electrons, detector.read_electrons, bits);
+        signal = max(signal - detector.black, detector.least);
+    }
+    if (screen.encoding == SIGNAL) {
+        imageStore(display, pixel, vec4(signal, 1.0));
+        return;
+    }
+
+    vec3 shown = respond(signal, screen.curve, screen.headroom, screen.shoulder);
+    if (aid.kind != 0u) shown = assisted(aid.kind, signal, shown, screen.headroom, pixel);
+#if OVERLAY
+    vec4 panels = texelFetch(overlay, pixel, 0);
+#else
+    vec4 panels = vec4(0.0);
+#endif
+    vec3 code = encode(shown, panels, screen.encoding);
+    imageStore(display, pixel, vec4(with_dither(code, screen.dither_step * (1.0 - panels.a), bits), 1.0));
+}

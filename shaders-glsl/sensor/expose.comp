@@ -1,0 +1,69 @@
+// Reduces the last frame's histogram, adapts toward it, and sets this frame's exposure.
+#version 460
+#include <params>
+#include "sensor/meter.glsl"
+
+layout(local_size_x = 64) in;
+
+buffer State { ExposureRecord state; };
+buffer Tally { MeterTally tally; };
+
+// The metered share of the samples, from the dark end. The rest are shadows and glints.
+const float LEAST_SHARE = 0.4;
+const float MOST_SHARE = 0.999;
+// The metered luminance is exposed to 0.72 / 1.2, which the tone curve puts at upper mid-grey.
+const float METERED_LEVEL = 0.72;
+
+shared float counts[BINS];
+
+// The exposure value that the histogram asks for. Also records the bins that counted.
+float metered_ev() {
+    float total = 0.0;
+    for (uint bin = 0u; bin < BINS; bin++) total += counts[bin];
+
+    float below = 0.0;
+    vec2 weighted_stops = vec2(0.0);
+    uvec2 metered = uvec2(BINS, 0u);
+    for (uint bin = 0u; bin < BINS; bin++) {
+        float kept = min(below + counts[bin], total * MOST_SHARE) - max(below, total * LEAST_SHARE);
+        below += counts[bin];
+        if (kept <= 0.0) continue;
+        float stop = stop_at_centre(bin);
+        weighted_stops += vec2(stop, 1.0) * kept * exp2(stop);
+        metered = uvec2(min(metered.x, bin), bin + 1u);
+    }
+    state.metered_bins = metered;
+    if (total == 0.0) return control.least_ev;
+    float stop = weighted_stops.x / weighted_stops.y - log2(state.pre_exposure);
+    return stop - log2(METERED_LEVEL) - control.compensation;
+}
+
+void main() {
+    uint bin = gl_LocalInvocationIndex;
+    uint count = control.tally_is_fresh != 0u ? tally.bins[bin] : 0u;
+    counts[bin] = float(count);
+    state.tally.bins[bin] = count;
+    tally.bins[bin] = 0u;
+    barrier();
+    if (bin != 0u) return;
+
+    float adapted_ev = control.restart != 0u ? control.daylight_ev : state.adapted_ev;
+    float target_ev = adapted_ev;
+    if (control.tally_is_fresh != 0u) {
+        target_ev = clamp(metered_ev(), control.least_ev, control.most_ev);
+    } else {
+        state.metered_bins = uvec2(0u);
+    }
+    float share = target_ev > adapted_ev ? control.rising_share : control.falling_share;
+    adapted_ev = clamp(mix(adapted_ev, target_ev, share), control.least_ev, control.most_ev);
+
+    float ev = mix(control.fixed_ev, adapted_ev, control.meter_share);
+    float pre_exposure = exp2(-ev) / control.saturation;
+    state.previous_pre_exposure = state.pre_exposure > 0.0 ? state.pre_exposure : pre_exposure;
+    state.pre_exposure = pre_exposure;
+    state.zenith_air_cd_m2 = control.zenith_air_cd_m2;
+    state.enhanced = control.enhanced;
+    state.ev = ev;
+    state.adapted_ev = adapted_ev;
+    state.tally.probe = tally.probe;
+}
