@@ -1,6 +1,5 @@
 // Directions and picture coordinates: the twin of engine/src/camera.rs.
 // The pass must have a CameraParams, alone or inside another block.
-#pragma once
 #include <params>
 #include "common/math.glsl"
 

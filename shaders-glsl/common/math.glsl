@@ -1,4 +1,3 @@
-#pragma once
 
 const float PI = 3.14159265358979;
 const float TAU = 2.0 * PI;

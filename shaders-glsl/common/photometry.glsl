@@ -1,5 +1,4 @@
 // The photometric scale. engine/src/photometry.rs has the sources, and a test keeps the two equal.
-#pragma once
 
 const float CD_M2_PER_NW = 8.537500e-7;
 const float V_ZERO_LUX = 2.872949e-6;

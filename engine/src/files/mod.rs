@@ -10,4 +10,4 @@ pub use assets::{Assets, read_text};
 pub use atomic::{create_atomically, write_atomically};
 pub use cache::DiskCache;
 pub use problem::{BadValue, Problem, suggest};
-pub use toml_file::TomlFile;
+pub use toml_file::{TomlFile, check_version, is_identifier};

@@ -84,7 +84,7 @@ impl TomlFile {
     }
 
     /// The line of a dotted key, or of as much of it as the file has.
-    fn line_of(&self, key: &str) -> Option<usize> {
+    pub fn line_of(&self, key: &str) -> Option<usize> {
         let root = DeTable::parse(&self.text).ok()?;
         let root = toml::Spanned::new(root.span(), toml::de::DeValue::Table(root.into_inner()));
         let (mut value, mut line) = (&root, None);
@@ -137,6 +137,31 @@ impl TomlFile {
         let line = error.span().map(|span| self.line_at(span.start));
         Problem { line, ..Problem::new(&self.name, cause, remedy) }
     }
+}
+
+/// Refuses a file of a newer format before its unknown keys are blamed. No `version` means 1.
+pub fn check_version(file: &TomlFile, newest: u32) -> Result<(), Problem> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: Option<u32>,
+    }
+    match file.parse::<Versioned>()?.version {
+        Some(version) if version > newest => {
+            let cause = format!("is {version}, but this Starlens reads such files up to {newest}");
+            Err(file.blame(BadValue::new("version", cause, "Open it with a newer Starlens.")))
+        }
+        version => BadValue::check_range("version", version.unwrap_or(1), 1, newest)
+            .map_err(|bad| file.blame(bad)),
+    }
+}
+
+/// Whether a name from a file can stand in GLSL.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        && name.len() <= 64
+        && !name.contains("__")
+        && !name.starts_with("gl_")
 }
 
 /// What serde says of a key or an enum choice that the record lacks.

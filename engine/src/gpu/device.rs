@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::adapter::{self, Features};
 use super::instance::Instance;
 use super::swapchain::Surface;
-use super::{Blend, Edge, Format, GpuError, Sampler, ValidationLog};
+use super::{Blend, Edge, Format, GpuError, ImageDesc, Sampler, ValidationLog, image};
 
 /// Which device to open, and how.
 #[derive(Clone, Debug, Default)]
@@ -179,6 +179,12 @@ impl Gpu {
             Blend::Replace | Blend::Keep => vk::FormatFeatureFlags::COLOR_ATTACHMENT,
             _ => vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND,
         })
+    }
+
+    /// Whether it can draw into a colour format with this many samples.
+    pub fn can_multisample(&self, format: Format, samples: u32) -> bool {
+        let desc = ImageDesc::new(format, glam::UVec2::ONE).samples(samples);
+        image::is_supported(self, &image::create_info(desc, vk::ImageUsageFlags::COLOR_ATTACHMENT))
     }
 
     /// How many Vulkan objects the engine has made on it. A steady frame makes none.

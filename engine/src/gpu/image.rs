@@ -27,23 +27,7 @@ impl Image {
         desc: ImageDesc,
         usage: vk::ImageUsageFlags,
     ) -> Result<Option<Self>, GpuError> {
-        let info = vk::ImageCreateInfo::default()
-            .flags(if desc.is_cube() {
-                vk::ImageCreateFlags::CUBE_COMPATIBLE
-            } else {
-                Default::default()
-            })
-            .image_type(if desc.is_volume {
-                vk::ImageType::TYPE_3D
-            } else {
-                vk::ImageType::TYPE_2D
-            })
-            .format(desc.format.vulkan())
-            .extent(extent(desc.size))
-            .mip_levels(desc.mips)
-            .array_layers(desc.layers)
-            .samples(vk::SampleCountFlags::from_raw(desc.samples))
-            .usage(usage);
+        let info = create_info(desc, usage);
         if !is_supported(gpu, &info) {
             return Ok(None);
         }
@@ -144,7 +128,26 @@ impl Drop for Image {
     }
 }
 
-fn is_supported(gpu: &Gpu, info: &vk::ImageCreateInfo) -> bool {
+pub(super) fn create_info(
+    desc: ImageDesc,
+    usage: vk::ImageUsageFlags,
+) -> vk::ImageCreateInfo<'static> {
+    vk::ImageCreateInfo::default()
+        .flags(if desc.is_cube() {
+            vk::ImageCreateFlags::CUBE_COMPATIBLE
+        } else {
+            Default::default()
+        })
+        .image_type(if desc.is_volume { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
+        .format(desc.format.vulkan())
+        .extent(extent(desc.size))
+        .mip_levels(desc.mips)
+        .array_layers(desc.layers)
+        .samples(vk::SampleCountFlags::from_raw(desc.samples))
+        .usage(usage)
+}
+
+pub(super) fn is_supported(gpu: &Gpu, info: &vk::ImageCreateInfo) -> bool {
     let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, extent, .. } = *info;
     // SAFETY: the physical device belongs to the instance.
     let most = unsafe {

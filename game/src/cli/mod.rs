@@ -12,6 +12,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use glam::UVec2;
 use starlens_engine::files::{Assets, Problem};
+use starlens_engine::gpu::{Gpu, GpuOptions, ValidationLog};
 
 /// The longest side of any picture.
 pub const MOST_PIXELS_A_SIDE: u32 = 16_384;
@@ -53,6 +54,30 @@ pub struct GlobalOptions {
 }
 
 impl GlobalOptions {
+    /// Runs `work` with options for opening a device, then fails if validation said anything.
+    pub fn validated<T>(
+        &self,
+        work: impl FnOnce(&GpuOptions) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let log = ValidationLog::default();
+        let outcome = work(&GpuOptions {
+            name: self.gpu.clone(),
+            validation: self.validate.then(|| log.clone()),
+        })?;
+        let messages = log.messages();
+        anyhow::ensure!(
+            messages.is_empty(),
+            "Vulkan validation failed:\n{}",
+            messages.join("\n\n")
+        );
+        Ok(outcome)
+    }
+
+    /// Runs `work` on the chosen device, without a display.
+    pub fn on_gpu<T>(&self, work: impl FnOnce(&Gpu) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        self.validated(|options| work(&Gpu::headless(options)?))
+    }
+
     /// The shipped files with the chosen or the default mods folder on top.
     pub fn assets(&self) -> Result<Assets, Problem> {
         if let Some(folder) = self.mods.as_ref().filter(|folder| !folder.is_dir()) {
