@@ -36,12 +36,14 @@ vec3 own_blur(vec2 uv, vec4 centre, int first, int count) {
     float reach = reach_of(abs(centre.a));
     bool is_near = centre.a < 0.0;
     vec2 reach_uv = blur.halved_texel_uv * (is_near ? reach : -reach);
-    float slope = is_near ? 0.0 : 0.25;
-    float falloff = is_near ? 0.0 : reach;
+    float per_own_px = 1.0 / centre.a;
     vec4 sum = vec4(centre.rgb, 1.0) * 1e-5;
     for (int index = first; index < first + count; index++) {
         vec4 other = tap(uv, reach_uv, index);
-        sum += vec4(other.rgb, 1.0) * saturate(other.a * slope + (1.0 - iris.taps[index].z * falloff));
+        // Squared, because a tap that straddles a sharp edge has half the width and none of the reach.
+        float width = is_near ? 1.0 : saturate(other.a * per_own_px);
+        float area = width * width;
+        sum += vec4(other.rgb, 1.0) * (area * saturate((area - iris.taps[index].z) * reach + 1.0));
     }
     return sum.rgb / sum.a;
 }
