@@ -138,7 +138,7 @@ float shading_doubt(Neighbourhood around, inout Memory kept) {
     kept.miss = miss;
 
     // A locked feature may be so thin that it is missed many times running.
-    float patience = temporal.run_start + temporal.locked_run * kept.lock;
+    float patience = temporal.run_start + temporal.locked_run * sqrt(kept.lock);
     float persistence = saturate((float(kept.run) - patience) / temporal.run_length);
     vec3 excuses = vec3(1.0, around.spread, kept.lock * kept.lock);
     vec3 sudden = vec3(temporal.sudden_floor, temporal.sudden_spread, temporal.sudden_lock);

@@ -1,14 +1,119 @@
-//! `starlens-bench upscale`.
+//! `starlens-bench upscale`: reconstruction beside FSR 2, bilinear and a plain copy.
 
-use starlens::cli::GlobalOptions;
+mod clip;
+mod crops;
+mod fsr;
+mod fsr_memory;
+mod metrics;
+mod ours;
+mod sequences;
+mod spatial;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use glam::UVec2;
+use starlens::cli::{GlobalOptions, parse_size};
+use starlens_engine::files::Assets;
+use starlens_engine::gpu::Gpu;
+use starlens_engine::graph::Runner;
+use starlens_engine::upscale::{Edges, Picture, Scale, Sharpness};
 
 use crate::row::Row;
+use clip::Clip;
+use metrics::{Pixels, Quality};
+use sequences::Sequence;
+
+const SCALES: [Scale; 2] = [Scale::Quality, Scale::Performance];
+const BYTES_PER_MIB: f64 = 1024.0 * 1024.0;
+const SHADERS: [(&str, &str); 3] = [
+    ("copy.comp", include_str!("copy.comp")),
+    ("planes.comp", include_str!("planes.comp")),
+    ("sequences.comp", include_str!("sequences.comp")),
+];
 
 /// The arguments of `starlens-bench upscale`.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The display size
+    #[arg(long, value_name = "WxH", value_parser = parse_size, default_value = "1920x1080")]
+    size: UVec2,
+    /// The sequences to run [default: all]
+    #[arg(long, value_delimiter = ',', value_name = "NAME,...")]
+    sequence: Vec<Sequence>,
+    /// Turn sharpening off, on both sides
+    #[arg(long)]
+    unsharpened: bool,
+    /// Write crops of consecutive frames here: rows are the reference, ours and FSR 2
+    #[arg(long, value_name = "DIR")]
+    crops: Option<PathBuf>,
+}
 
 /// Runs the command.
-pub fn run(_: &Args, _: &GlobalOptions) -> anyhow::Result<Vec<Row>> {
-    anyhow::bail!("this build does not have `starlens-bench upscale`")
+pub fn run(args: &Args, options: &GlobalOptions) -> Result<Vec<Row>> {
+    let assets = SHADERS.iter().fold(options.assets()?, |assets, (name, text)| {
+        assets.with_text(&format!("shaders-glsl/bench/{name}"), name, *text)
+    });
+    options.on_gpu(|gpu| run_sequences(gpu, &assets, args))
+}
+
+fn run_sequences(gpu: &Gpu, assets: &Assets, args: &Args) -> Result<Vec<Row>> {
+    let sharpness = if args.unsharpened { Sharpness::Off } else { Sharpness::Standard };
+    let sequences =
+        if args.sequence.is_empty() { Sequence::value_variants() } else { &args.sequence };
+    let mut rows = Vec::new();
+    for &sequence in sequences {
+        eprintln!("{sequence}…");
+        let runner = &mut Runner::new(gpu, assets.clone())?;
+        let references = sequence.references(runner, args.size)?;
+        for scale in SCALES {
+            let picture = |edges| Picture { edges, scale, sharpness };
+            let clip = sequence.record(runner, picture(Edges::Temporal), args.size)?;
+            rows.push(beside_fsr(runner, sequence, &clip, &references, args)?);
+            for edges in [Edges::Off, Edges::Msaa] {
+                rows.push(spatial::measure(
+                    runner,
+                    sequence,
+                    picture(edges),
+                    args.size,
+                    &references[0],
+                )?);
+            }
+        }
+    }
+    Ok(rows)
+}
+
+fn beside_fsr(
+    runner: &mut Runner,
+    sequence: Sequence,
+    clip: &Clip,
+    references: &[Pixels],
+    args: &Args,
+) -> Result<Row> {
+    let (ours, peer) = (ours::play(runner, clip)?, fsr::play(runner.gpu().name(), clip)?);
+    if let Some(folder) = &args.crops {
+        let path = folder.join(format!("{sequence}-{}.png", clip.picture.scale.name()));
+        crops::write(&path, args.size, &[references, &ours.pictures, &peer.pictures])?;
+    }
+    let [our_quality, peer_quality] =
+        [&ours, &peer].map(|outcome| Quality::of(&outcome.pictures, references));
+    Ok(Row {
+        case: format!("{sequence} {}", clip.picture),
+        peer: "fsr2",
+        ours_ms: ours.ms,
+        peer_ms: peer.ms,
+        figures: [
+            ("ours_psnr_db", our_quality.psnr_db),
+            ("peer_psnr_db", peer_quality.psnr_db),
+            ("ours_flicker", our_quality.flicker),
+            ("peer_flicker", peer_quality.flicker),
+            ("ours_flux", our_quality.flux),
+            ("peer_flux", peer_quality.flux),
+            ("ours_mib", ours.bytes as f64 / BYTES_PER_MIB),
+            ("peer_mib", peer.bytes as f64 / BYTES_PER_MIB),
+        ]
+        .into(),
+    })
 }

@@ -1,0 +1,146 @@
+//! Recorded frames, which both upscalers play, and what comes of playing them.
+
+use anyhow::{Context, Result};
+use glam::UVec2;
+use starlens_engine::gpu::Format;
+use starlens_engine::graph::{Compute, Graph, Image, Runner, ShaderPass};
+use starlens_engine::shader_struct;
+use starlens_engine::upscale::{Inputs, Picture};
+
+use super::metrics::Pixels;
+
+/// The length of a clip.
+pub const FRAMES: usize = 56;
+/// The frames in which history builds up before pictures are scored.
+pub const UNSCORED_FRAMES: usize = 40;
+/// How often a clip is played back to back for timing, which keeps the GPU's clocks up.
+pub const TIMED_PLAYS: usize = 3;
+
+/// The planes of a frame: each one's binding in a shader, its name in a graph and its format.
+pub const PLANES: [(&str, &str, Format); 4] = [
+    ("colour", "clip.colour", Format::Rgba16Float),
+    ("depth", "clip.depth", Format::R32Float),
+    ("velocity", "clip.velocity", Format::Rg16Float),
+    ("reactive", "clip.reactive", Format::R8Unorm),
+];
+
+/// One sequence as an upscaler receives it. Frame n has the picture's jitter for n.
+pub struct Clip {
+    pub picture: Picture,
+    pub display_size: UVec2,
+    /// For each of [`PLANES`], the texels of every frame in turn.
+    pub planes: [Vec<u8>; 4],
+}
+
+impl Clip {
+    pub fn empty(picture: Picture, display_size: UVec2) -> Self {
+        Self { picture, display_size, planes: Default::default() }
+    }
+
+    pub fn render_size(&self) -> UVec2 {
+        self.picture.render_size(self.display_size)
+    }
+
+    /// The texels of one frame of one plane.
+    pub fn texels(&self, plane: usize, frame: usize) -> &[u8] {
+        let bytes = self.planes[plane].len() / FRAMES;
+        &self.planes[plane][frame * bytes..][..bytes]
+    }
+
+    /// Asks for the planes declared by [`Planes::new`], for [`Self::append`].
+    pub fn request(graph: &mut Graph, planes: &Planes) {
+        for ((_, name, _), image) in PLANES.iter().zip(&planes.0) {
+            graph.read_back(name, image);
+        }
+    }
+
+    /// Adds the frame that `graph` has just finished.
+    pub fn append(&mut self, graph: &Graph) -> Result<()> {
+        for ((_, name, _), bytes) in PLANES.iter().zip(&mut self.planes) {
+            bytes.extend_from_slice(
+                graph.readback(name).context("a plane was not read back")?.bytes,
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The images of one frame, in the order of [`PLANES`].
+pub struct Planes(pub [Image; 4]);
+
+impl Planes {
+    pub fn new(graph: &mut Graph, size: UVec2) -> Self {
+        Self(PLANES.map(|(_, name, format)| graph.image(name, format, size)))
+    }
+
+    pub fn inputs(&self) -> Inputs<'_> {
+        let [colour, depth, velocity, reactive] = &self.0;
+        Inputs { colour, depth, velocity: Some(velocity), reactive: Some(reactive), exposure: None }
+    }
+
+    /// Finishes a pass that writes every plane.
+    pub fn fill(&mut self, pass: ShaderPass<Compute>) {
+        let size = self.0[0].size();
+        let writes = PLANES.iter().zip(&mut self.0);
+        writes
+            .fold(pass, |pass, ((binding, ..), image)| pass.write(binding, image))
+            .dispatch_over(size);
+    }
+
+    /// Copies four images over these. Where either side has layers, `layer` is the one meant.
+    pub fn copy_from(&mut self, graph: &mut Graph, sources: &[Image; 4], layer: usize) {
+        let pass = graph
+            .compute("clip.copy", "bench/planes.comp")
+            .define("FROM_LAYER", sources[0].desc().layers > 1)
+            .define("TO_LAYER", self.0[0].desc().layers > 1)
+            .params("choice", Choice { layer: layer as u32 });
+        let reads = ["from_colour", "from_depth", "from_velocity", "from_reactive"]
+            .into_iter()
+            .zip(sources);
+        self.fill(reads.fold(pass, |pass, (binding, image)| pass.read(binding, image)));
+    }
+}
+
+shader_struct! {
+    /// One frame of a clip.
+    struct Choice {
+        layer: u32,
+    }
+}
+
+/// Submits the frame being declared, waits for it and gives the texels of an RGBA16F image.
+pub fn finish_with(runner: &mut Runner, image: &Image) -> Result<Pixels> {
+    runner.graph().read_back("picture", image);
+    runner.submit()?;
+    runner.finish()?;
+    Ok(bytemuck::cast_slice(
+        runner.graph().readback("picture").context("no picture came back")?.bytes,
+    )
+    .to_vec())
+}
+
+/// What an upscaler made of a clip.
+pub struct Outcome {
+    /// The scored frames.
+    pub pictures: Vec<Pixels>,
+    /// The median time of a frame.
+    pub ms: f64,
+    /// The memory it holds besides its inputs and its result.
+    pub bytes: u64,
+}
+
+impl Outcome {
+    pub fn new(pictures: Vec<Pixels>, times_ms: Vec<f64>, bytes: u64) -> Self {
+        Self { pictures, ms: median(times_ms), bytes }
+    }
+}
+
+/// The time of some passes together, in the latest frame that has finished.
+pub fn latest_ms(graph: &Graph, passes: &[&str]) -> f64 {
+    graph.pass_times().iter().filter(|time| passes.contains(&time.name)).map(|time| time.ms).sum()
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
