@@ -11,10 +11,10 @@ pub struct DiffuseShare {
 }
 
 impl DiffuseShare {
-    /// The table runs from 1 pc to 55 kpc.
+    /// The table runs from 1 pc to 2 Mpc.
     pub const SAMPLES: usize = 64;
     /// Samples per doubling of distance.
-    pub const SAMPLES_PER_OCTAVE: f64 = 4.0;
+    pub const SAMPLES_PER_OCTAVE: f64 = 3.0;
 
     /// The distance of a sample.
     pub fn distance_pc(sample: usize) -> f64 {

@@ -1,8 +1,13 @@
-//! The `[galaxy]` table of a view.
+//! The `[galaxy]` table of a view, the field it names, and the galaxy's instruments.
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use starlens_engine::files::{Assets, BadValue, Problem};
-use starlens_engine::galaxy::{Field, FieldOptions};
+use starlens_engine::galaxy::{BakedField, Field, FieldOptions, Pace};
+use starlens_engine::sensor::{Lens, SensorSettings};
+
+use super::{ProjectionKind, View};
 
 /// Which galaxy a view shows, and what it may cost.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -42,8 +47,125 @@ impl GalaxyView {
         FieldOptions { seed: self.seed, dust_scale: self.dust_scale, noise: self.noise }
     }
 
+    /// Its budget.
+    pub fn pace(&self) -> Pace {
+        Pace::Budget { ms: self.budget_ms }
+    }
+
     /// Loads its field.
     pub fn load(&self, assets: &Assets) -> Result<Field, Problem> {
         Field::load(assets, self.field.trim(), self.options())
+    }
+}
+
+/// The field in use. It is loaded again only when the files or the view's choice change.
+#[derive(Debug, Default)]
+pub struct FieldCache {
+    /// The assets' revision, and the choice last asked for.
+    asked: Option<(u64, String, FieldOptions)>,
+    baked: Option<Arc<BakedField>>,
+}
+
+impl FieldCache {
+    /// The view's field. A field that stops loading is reported once; the last good one then stays.
+    pub fn baked(
+        &mut self,
+        assets: &Assets,
+        view: &GalaxyView,
+    ) -> Result<Arc<BakedField>, Problem> {
+        if let (Some((revision, name, options)), Some(baked)) = (&self.asked, &self.baked)
+            && (*revision, name, *options) == (assets.revision(), &view.field, view.options())
+        {
+            return Ok(Arc::clone(baked));
+        }
+        self.asked = Some((assets.revision(), view.field.clone(), view.options()));
+        let field = view.load(assets)?;
+        let baked = match self.baked.take() {
+            Some(last) => Arc::new(last.rebaked(field)),
+            None => Arc::new(BakedField::new(field)),
+        };
+        Ok(Arc::clone(self.baked.insert(baked)))
+    }
+}
+
+/// A fixed view of the galaxy whose pictures can be compared, because lens and exposure are pinned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instrument {
+    /// From 30 kpc above the centre.
+    FaceOn,
+    /// From 40 kpc away in the plane.
+    EdgeOn,
+}
+
+impl Instrument {
+    /// Both.
+    pub const ALL: [Self; 2] = [Self::FaceOn, Self::EdgeOn];
+
+    /// The shipped view that records it.
+    pub fn view_name(self) -> &'static str {
+        match self {
+            Self::FaceOn => "face-on",
+            Self::EdgeOn => "edge-on",
+        }
+    }
+}
+
+/// Lends the view to an instrument and keeps the player's camera settings meanwhile.
+#[derive(Clone, Debug, Default)]
+pub struct Instruments {
+    lent: Option<(Instrument, Dials)>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Dials {
+    projection: ProjectionKind,
+    lens: Lens,
+    sensor: SensorSettings,
+}
+
+impl Instruments {
+    /// For a window that opens on `view`. If that is an instrument, leaving gives default dials.
+    pub fn opening(assets: &Assets, view: &View) -> Self {
+        let is_showing = |instrument: &Instrument| {
+            View::load(assets, instrument.view_name(), &[]).is_ok_and(|recorded| {
+                (&recorded.camera, recorded.lens, recorded.sensor)
+                    == (&view.camera, view.lens, view.sensor)
+            })
+        };
+        Self {
+            lent: Instrument::ALL
+                .into_iter()
+                .find(is_showing)
+                .map(|found| (found, Dials::default())),
+        }
+    }
+
+    /// The instrument that has the view.
+    pub fn active(&self) -> Option<Instrument> {
+        self.lent.map(|(instrument, _)| instrument)
+    }
+
+    /// Puts the view at an instrument. Time, field and all else stay as they are.
+    pub fn enter(
+        &mut self,
+        assets: &Assets,
+        instrument: Instrument,
+        view: &mut View,
+    ) -> Result<(), Problem> {
+        let recorded = View::load(assets, instrument.view_name(), &[])?;
+        self.leave(view);
+        let dials =
+            Dials { projection: view.camera.projection, lens: view.lens, sensor: view.sensor };
+        self.lent = Some((instrument, dials));
+        (view.journey, view.camera) = (recorded.journey, recorded.camera);
+        (view.lens, view.sensor) = (recorded.lens, recorded.sensor);
+        Ok(())
+    }
+
+    /// Gives the player's lens and sensor back, if an instrument has them. The eye stays put.
+    pub fn leave(&mut self, view: &mut View) {
+        if let Some((_, Dials { projection, lens, sensor })) = self.lent.take() {
+            (view.camera.projection, view.lens, view.sensor) = (projection, lens, sensor);
+        }
     }
 }

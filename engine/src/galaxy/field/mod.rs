@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::arms::CentreLine;
 pub use self::column::Column;
+pub use self::noise::PERIOD_CELLS as NOISE_PERIOD_CELLS;
 use self::noise::SeededBand;
 use self::record::{Bounds, Record};
 pub use self::record::{Population, PopulationKind};
@@ -25,6 +26,10 @@ use crate::files::{Assets, BadValue, Problem, TomlFile, suggest};
 pub const MOST_POPULATIONS: usize = 8;
 /// The most maps in a field.
 pub const MOST_MAPS: usize = 4;
+pub(super) const MOST_DUST_BANDS: usize = 6;
+pub(super) const MOST_CAVITIES: usize = 16;
+/// The march keeps one bit for each.
+pub(super) const MOST_CLOUDS: usize = 32;
 
 /// A value for each population in the record's order, then zeros.
 pub type PerPopulation<T> = [T; MOST_POPULATIONS];

@@ -8,16 +8,20 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::record::NoiseBand;
 
-/// The lattice repeats after this many cells.
-pub(crate) const PERIOD_CELLS: usize = 32;
+/// The noise lattice repeats after this many cells.
+pub const PERIOD_CELLS: usize = 32;
 /// The variance of [`perlin`] over the lattice.
 pub(crate) const VARIANCE: f64 = 0.0729;
 
 /// A cube's twelve edge directions (Perlin 2002), one drawn for each lattice point.
 static GRADIENTS: LazyLock<Vec<[i8; 3]>> = LazyLock::new(|| {
     let gradient = |point: u32| {
-        let edge = xxh3_64_with_seed(&point.to_le_bytes(), 0) % 12;
-        let sign = |bit: u64| if edge & bit == 0 { 1 } else { -1 };
+        // Wellons's lowbias32, which a shader can repeat.
+        let mut bits = point.wrapping_add(0x9e37_79b9);
+        bits = (bits ^ (bits >> 16)).wrapping_mul(0x7feb_352d);
+        bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
+        let edge = ((bits >> 16) * 12) >> 16;
+        let sign = |bit: u32| if edge & bit == 0 { 1 } else { -1 };
         let mut gradient = [sign(1), sign(2), 0];
         gradient.rotate_right(edge as usize / 4);
         gradient

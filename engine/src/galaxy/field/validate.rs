@@ -2,17 +2,13 @@
 
 use super::record::{Arm, Dust, FORMAT, MapSource, NoiseBand, Population, Record, Spiral};
 use super::shape::Shape;
-use super::{MOST_MAPS, MOST_POPULATIONS};
+use super::{MOST_CAVITIES, MOST_CLOUDS, MOST_DUST_BANDS, MOST_MAPS, MOST_POPULATIONS};
 use crate::files::{BadValue, suggest};
 
 type Checked = Result<(), BadValue>;
 
 const MOST_ARMS: usize = 64;
 const MOST_DUST_LAYERS: usize = 8;
-const MOST_DUST_BANDS: usize = 6;
-const MOST_CAVITIES: usize = 16;
-/// The march keeps one bit for each.
-const MOST_CLOUDS: usize = 32;
 const MOST_PC: f64 = 200_000.0;
 const MOST_AZIMUTH_DEG: f64 = 1440.0;
 
@@ -47,7 +43,7 @@ impl Record {
             ("bounds.radius_pc", bounds.radius_pc, 1000.0, MOST_PC),
             ("bounds.half_height_pc", bounds.half_height_pc, 100.0, MOST_PC),
             ("bounds.rim_width_pc", bounds.rim_width_pc, 1.0, bounds.radius_pc),
-            ("sun.radius_pc", sun.radius_pc, 1.0, bounds.radius_pc),
+            ("sun.radius_pc", sun.radius_pc, 1.0, bounds.radius_pc.min(30_000.0)),
             ("sun.height_pc", sun.height_pc, -bounds.half_height_pc, bounds.half_height_pc),
             ("sun.stars_per_pc3", sun.stars_per_pc3, 1e-6, 1000.0),
             ("warp.height_pc", warp.height_pc, 0.0, 500.0),

@@ -1,0 +1,202 @@
+//! Writes a field's record as GLSL, the `<field>` that the march includes. With its shapes as
+//! constants, the compiler folds them as if the shader had been written for that field alone.
+
+use std::f64::consts::LOG2_E;
+
+use glam::{DVec2, DVec3};
+
+use crate::galaxy::field::noise::VARIANCE;
+use crate::galaxy::field::shape::{Profile, Shape, Sheet, toward_azimuth};
+use crate::galaxy::{DiffuseShare, Field};
+
+/// A population with a lower scale height is sampled as finely as the dust.
+const THIN_BELOW_PC: f64 = 120.0;
+/// A thin sheet is followed to this many scale heights.
+const THIN_REACH_HEIGHTS: f64 = 7.0;
+/// Beyond this many cutoff radii a bar is under e⁻¹⁰ of its uncut self.
+const BAR_REACH_CUTOFFS: f64 = 1.8;
+/// No cloud reaches beyond this many widths.
+const CLOUD_REACH_SIGMAS: f64 = 5.0;
+
+pub(super) fn field_source(field: &Field) -> String {
+    let record = field.record();
+    let mut lines = vec![
+        "#include \"galaxy/noise.glsl\"".to_owned(),
+        format!("const int DUST_BAND_COUNT = {};", record.dust.texture.len()),
+        format!("const int CAVITY_COUNT = {};", record.dust.cavities.len()),
+        format!("const int CLOUD_COUNT = {};", record.dust.clouds.len()),
+    ];
+    lines.extend(constants(field));
+
+    let mut sums = [("broad_light", String::new()), ("thin_light", String::new())];
+    for (index, population) in field.populations().iter().enumerate() {
+        lines.push(shape_function(field, &format!("population_{index}"), &population.shape));
+        let half = ["first", "second"][index / 4];
+        let mut density = format!("population_{index}(p, 0.0) * shares.{half}[{}]", index % 4);
+        if population.texture.is_some() {
+            density += &format!(" * population_texture({index}, p.position_pc)");
+        }
+        sums[usize::from(thin_sheet(&population.shape).is_some())].1 +=
+            &format!(" + {} * ({density})", vec3(population.light_solar()));
+    }
+    for (name, terms) in sums {
+        lines.push(format!("vec3 {name}(Place p, Shares shares) {{ return vec3(0.0){terms}; }}"));
+    }
+
+    let mut layers = Vec::new();
+    for (index, layer) in record.dust.layers.iter().enumerate() {
+        lines.push(shape_function(field, &format!("dust_layer_{index}"), layer));
+        layers.push(format!("dust_layer_{index}(p, log2_gain)"));
+    }
+    let layers = layers.join(" + ");
+    lines.push(format!("float dust_per_pc(Place p, float log2_gain) {{ return {layers}; }}\n"));
+    lines.join("\n")
+}
+
+fn constants(field: &Field) -> Vec<String> {
+    let record = field.record();
+    // Flared sheets are judged where there is still light or dust to speak of.
+    let outer_height_pc = |sheet: Sheet| sheet.height_at_pc(1.5 * record.sun.radius_pc);
+    let thin_sheets = field.populations().iter().filter_map(|kind| thin_sheet(&kind.shape));
+    let thin_reach_pc = THIN_REACH_HEIGHTS * thin_sheets.map(outer_height_pc).fold(0.0, f64::max);
+    let layers = &record.dust.layers;
+    let height_pc =
+        |layer: &Shape| layer.sheet.map_or(record.bounds.half_height_pc, outer_height_pc);
+    let mean_height_pc = layers.iter().map(|layer| layer.weight * height_pc(layer)).sum::<f64>()
+        / layers.iter().map(|layer| layer.weight).sum::<f64>();
+    let (log2_central_dust, log2_dust_per_radius) = fit_midplane_dust(field);
+    let (landmarks_centre_pc, landmarks_radius_pc) = landmarks_sphere(field);
+
+    let scalars = [
+        ("FIELD_RADIUS_PC", record.bounds.radius_pc),
+        ("FIELD_HALF_HEIGHT_PC", record.bounds.half_height_pc),
+        ("FIELD_RIM_WIDTH_PC", record.bounds.rim_width_pc),
+        ("WARP_ONSET_PC", record.warp.onset_pc),
+        ("WARP_POWER", record.warp.power),
+        ("THIN_REACH_PC", thin_reach_pc),
+        ("DUST_HEIGHT_PC", mean_height_pc),
+        ("TALLEST_DUST_PC", layers.iter().map(height_pc).fold(0.0, f64::max)),
+        ("LOG2_CENTRAL_DUST", log2_central_dust),
+        ("LOG2_DUST_PER_RADIUS", log2_dust_per_radius),
+        ("LANDMARKS_RADIUS_PC", landmarks_radius_pc),
+        ("NOISE_VARIANCE", VARIANCE),
+        ("SHARE_SAMPLES", DiffuseShare::SAMPLES as f64),
+        ("SHARES_PER_OCTAVE", DiffuseShare::SAMPLES_PER_OCTAVE),
+    ];
+    let vectors = [
+        ("FIELD_SUN_PC", field.sun_pc()),
+        ("FIELD_REDDENING", field.reddening()),
+        ("LANDMARKS_CENTRE_PC", landmarks_centre_pc),
+    ];
+    let crest_pc = vec2(field.warp_crest * record.warp.height_pc);
+    (scalars.iter().map(|&(name, value)| format!("const float {name} = {};", float(value))))
+        .chain(vectors.map(|(name, value)| format!("const vec3 {name} = {};", vec3(value))))
+        .chain([format!("const vec2 WARP_CREST_PC = {crest_pc};")])
+        .collect()
+}
+
+fn thin_sheet(shape: &Shape) -> Option<Sheet> {
+    shape.sheet.filter(|sheet| sheet.height_pc < THIN_BELOW_PC)
+}
+
+/// A line through log2 of the dust's mean around two circles, by which the march plans its steps.
+fn fit_midplane_dust(field: &Field) -> (f64, f64) {
+    const SPOKES: u32 = 64;
+    let log2_mean = |radius_pc: f64| {
+        let dust = (0..SPOKES).map(|spoke| {
+            let xz_pc = toward_azimuth(360.0 * f64::from(spoke) / f64::from(SPOKES)) * radius_pc;
+            let column = field.column(xz_pc.x, xz_pc.y);
+            column.dust_layers(column.midplane_pc)
+        });
+        libm::log2(dust.sum::<f64>() / f64::from(SPOKES))
+    };
+    let outer_pc = field.record().sun.radius_pc;
+    let inner_pc = 0.4 * outer_pc;
+    // A disk with a hole must not seem to thicken outward without end.
+    let slope = ((log2_mean(outer_pc) - log2_mean(inner_pc)) / (outer_pc - inner_pc)).min(0.0);
+    (log2_mean(outer_pc) - slope * outer_pc, slope)
+}
+
+/// A sphere around every cloud and cavity.
+fn landmarks_sphere(field: &Field) -> (DVec3, f64) {
+    let dust = &field.record().dust;
+    let clouds = (dust.clouds.iter())
+        .map(|cloud| (cloud.centre_uvw_pc, CLOUD_REACH_SIGMAS * cloud.sigma_uvw_pc));
+    let cavities = (dust.cavities.iter())
+        .map(|cavity| (cavity.centre_uvw_pc, DVec3::splat(cavity.radius_pc + cavity.wall_pc)));
+    let bodies: Vec<(DVec3, DVec3)> = clouds.chain(cavities).collect();
+    let low = bodies.iter().map(|&(centre, reach)| centre - reach).reduce(DVec3::min);
+    let high = bodies.iter().map(|&(centre, reach)| centre + reach).reduce(DVec3::max);
+    let middle = (low.unwrap_or_default() + high.unwrap_or_default()) / 2.0;
+    let farthest =
+        |&(centre, reach): &(DVec3, DVec3)| middle.distance(centre) + reach.max_element();
+    (field.world_from_uvw_pc(middle), bodies.iter().map(farthest).fold(0.0, f64::max))
+}
+
+/// The twin of `Shape::at`, times 2 to the power `log2_gain`.
+fn shape_function(field: &Field, name: &str, shape: &Shape) -> String {
+    let sun_radius_pc = field.record().sun.radius_pc;
+    let mut constant = libm::log2(shape.weight);
+    let (mut preamble, mut exponent, mut factors) = (String::new(), String::new(), String::new());
+    if let Some(disk) = shape.disk {
+        constant += LOG2_E * sun_radius_pc / disk.length_pc;
+        exponent += &format!(" - p.radius_pc * {}", float(LOG2_E / disk.length_pc));
+    }
+    if let Some(bar) = shape.bar {
+        let reach_pc = float(BAR_REACH_CUTOFFS * bar.cutoff_pc);
+        preamble += &format!("if (p.radius_pc > {reach_pc}) return 0.0; ");
+        let [along, across] = bar.axes_per_pc().map(vec2);
+        let cutoffs = format!("p.radius_pc * p.radius_pc * {}", float(bar.cutoff_pc.powi(-2)));
+        let lengths = format!("p.position_pc.xz * mat2({along}, {across})");
+        exponent += &format!(" - LOG2_E * boxy_falloff({lengths}, {cutoffs})");
+    }
+    if let Some(spheroid) = shape.spheroid {
+        constant += spheroid.slope * libm::log2(spheroid.core_pc + sun_radius_pc);
+        let [slope, core_pc, stretch] =
+            [spheroid.slope, spheroid.core_pc, spheroid.flattening.recip()].map(float);
+        let distance_pc = format!("length(vec2(p.radius_pc, p.position_pc.y * {stretch}))");
+        exponent += &format!(" - {slope} * log2({core_pc} + {distance_pc})");
+    }
+    if let Some(sheet) = shape.sheet {
+        let scale_pc = float(sheet.height_pc);
+        let flare_pc = sheet.flare.map_or(String::new(), |flare| {
+            let [gain_pc, at_pc, power] =
+                [flare.height_pc, flare.at_radius_pc, flare.power].map(float);
+            factors += &format!(" * ({scale_pc} * per_height)");
+            format!(" + {gain_pc} * pow(abs(p.radius_pc) / {at_pc}, {power})")
+        });
+        preamble += &format!("float per_height = 1.0 / ({scale_pc}{flare_pc}); ");
+        let height_pc = if sheet.warped { "abs(p.height_pc)" } else { "abs(p.position_pc.y)" };
+        match sheet.profile {
+            Profile::Exponential => {
+                exponent += &format!(" - {height_pc} * (LOG2_E * per_height)");
+                factors += " * exponential_mean(p.rise_pc * per_height)";
+            }
+            Profile::Sech2 => {
+                factors +=
+                    &format!(" * sech2_mean({height_pc} * per_height, p.rise_pc * per_height)");
+            }
+        }
+    }
+    if let Some(map) = &shape.map {
+        factors +=
+            &format!(" * ({} + {} * p.maps[{}])", float(map.base), float(map.gain), map.index);
+    }
+    if shape.rim {
+        factors += " * p.rim";
+    }
+    let power = format!("exp2({} + log2_gain{exponent})", float(constant));
+    format!("float {name}(Place p, float log2_gain) {{ {preamble}return {power}{factors}; }}")
+}
+
+fn float(value: f64) -> String {
+    format!("({:e})", value as f32)
+}
+
+fn vec2(value: DVec2) -> String {
+    format!("vec2({})", value.to_array().map(float).join(", "))
+}
+
+fn vec3(value: DVec3) -> String {
+    format!("vec3({})", value.to_array().map(float).join(", "))
+}

@@ -1,0 +1,169 @@
+// The dust in one step, as the optical depth of each of its quarters.
+#include "galaxy/walk.glsl"
+
+// The quarters' middles, as shares of a step.
+const vec4 QUARTERS = vec4(0.125, 0.375, 0.625, 0.875);
+// The same, from the near Gauss point (0) to the far one (1).
+const vec4 QUARTERS_BETWEEN = 0.5 + (QUARTERS - 0.5) / (2.0 * GAUSS);
+// A cloud is followed to this many widths from its centre.
+const float CLOUD_REACH = 4.0;
+
+// The clouds and cavities that a ray touches.
+struct Landmarks {
+    uint clouds; // one bit each
+    vec2 cloud_span_pc;
+    vec2 cavity_span_pc;
+};
+
+bool overlaps(Step step, vec2 span_pc) {
+    return step.start_pc < span_pc.y && step.start_pc + step.length_pc > span_pc.x;
+}
+
+vec2 widened(vec2 span_pc, float middle_pc, float half_pc) {
+    return vec2(min(span_pc.x, middle_pc - half_pc), max(span_pc.y, middle_pc + half_pc));
+}
+
+// Along a ray a cloud is a Gaussian.
+struct CloudChord {
+    float middle_pc;
+    float sigma_pc;
+    float miss2; // the squared distance of the closest pass, in widths
+};
+
+CloudChord cloud_chord(Walk walk, CloudParams cloud) {
+    vec3 offset = (walk.origin_pc - cloud.centre_pc) * cloud.sigmas_per_pc;
+    vec3 heading = walk.direction * cloud.sigmas_per_pc;
+    float sigma_pc = inversesqrt(dot(heading, heading));
+    float middle_pc = -dot(offset, heading) * sigma_pc * sigma_pc;
+    vec3 miss = offset + heading * middle_pc;
+    return CloudChord(middle_pc, sigma_pc, dot(miss, miss));
+}
+
+// The distance along a ray of its closest pass to a point, and that pass's squared distance.
+vec2 closest_pass(Walk walk, vec3 point_pc) {
+    float along_pc = dot(point_pc - walk.origin_pc, walk.direction);
+    vec3 miss_pc = walk.origin_pc + walk.direction * along_pc - point_pc;
+    return vec2(along_pc, dot(miss_pc, miss_pc));
+}
+
+Landmarks find_landmarks(Walk walk) {
+    const vec2 NOWHERE = vec2(1e9, -1e9);
+    Landmarks found = Landmarks(0u, NOWHERE, NOWHERE);
+    vec2 region = closest_pass(walk, LANDMARKS_CENTRE_PC);
+    if (region.y > LANDMARKS_RADIUS_PC * LANDMARKS_RADIUS_PC || region.x < -LANDMARKS_RADIUS_PC) {
+        return found;
+    }
+    [[unroll]] for (int i = 0; i < CAVITY_COUNT; i++) {
+        CavityParams cavity = field.cavities[i];
+        vec2 pass = closest_pass(walk, cavity.centre_pc);
+        float room_pc2 = cavity.outer_pc * cavity.outer_pc - pass.y;
+        if (room_pc2 > 0.0) {
+            found.cavity_span_pc = widened(found.cavity_span_pc, pass.x, sqrt(room_pc2));
+        }
+    }
+    [[unroll]] for (int i = 0; i < CLOUD_COUNT; i++) {
+        CloudChord chord = cloud_chord(walk, field.clouds[i]);
+        float half_pc = CLOUD_REACH * chord.sigma_pc;
+        if (chord.miss2 < CLOUD_REACH * CLOUD_REACH && chord.middle_pc > -half_pc) {
+            found.clouds |= 1u << i;
+            found.cloud_span_pc = widened(found.cloud_span_pc, chord.middle_pc, half_pc);
+        }
+    }
+    return found;
+}
+
+// Whether a step holds dust enough to matter.
+bool is_dusty(Step step, Landmarks landmarks, float importance) {
+    float log2_dust = log2_midplane_dust(min(step.near.radius_pc, step.far.radius_pc))
+        - step.lowest_pc * (LOG2_E / TALLEST_DUST_PC);
+    return log2_dust + log2(importance * step.length_pc) > LOG2_LEAST_DIMMING
+        || overlaps(step, landmarks.cloud_span_pc);
+}
+
+// The middles of a step's quarters, with their maps.
+void find_quarters(Walk walk, Step step, out Place quarters[4]) {
+    float rise_pc = abs(step.far.height_pc - step.near.height_pc) * (0.125 / GAUSS);
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        float t = QUARTERS_BETWEEN[i];
+        vec3 position_pc = mix(step.near.position_pc, step.far.position_pc, t);
+        quarters[i] = Place(
+            position_pc,
+            mix(step.near.radius_pc, step.far.radius_pc, t),
+            mix(step.near.height_pc, step.far.height_pc, t),
+            0.5 * (step.near.rim + step.far.rim),
+            maps_at(position_pc),
+            rise_pc);
+    }
+}
+
+// log2 of the texture over its mean. A band that the samples or the pixel cannot resolve would add
+// only error, so it fades to its mean.
+vec4 log2_texture(Walk walk, Step step, float pixel_angle_rad) {
+    vec4 sum = vec4(0.0);
+    float footprint_pc = pixel_angle_rad * (walk.entry_pc + step.start_pc + 0.5 * step.length_pc);
+    vec3 middle_pc = 0.5 * (step.near.position_pc + step.far.position_pc);
+    [[unroll]] for (int b = 0; b < DUST_BAND_COUNT; b++) {
+        NoiseParams band = field.dust_bands[b];
+        float spacing = 0.25 * step.length_pc * band.cells_per_pc;
+        float sampled = (BAND_GONE_SPACING - spacing) / (BAND_GONE_SPACING - BAND_WHOLE_SPACING);
+        float resolved = 2.0 - footprint_pc * band.cells_per_pc;
+        float amplitude = band.amplitude * saturate(sampled) * saturate(resolved);
+        if (amplitude <= 0.0) break;
+        vec3 middle = noise_uvw(band, middle_pc);
+        vec3 across = band.tile_from_pc * walk.direction * step.length_pc;
+        float mean = (0.5 * NOISE_VARIANCE) * amplitude;
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            sum[i] += LOG2_E * amplitude * (noise_at(middle + across * (QUARTERS[i] - 0.5)) - mean);
+        }
+    }
+    return sum;
+}
+
+vec4 cavity_remainders(Walk walk, Step step) {
+    vec4 remainders = vec4(1.0);
+    [[unroll]] for (int i = 0; i < CAVITY_COUNT; i++) {
+        CavityParams cavity = field.cavities[i];
+        vec2 pass = closest_pass(walk, cavity.centre_pc);
+        vec4 along_pc = step.start_pc - pass.x + QUARTERS * step.length_pc;
+        vec4 outside = smoothstep(cavity.inner_pc, cavity.outer_pc, sqrt(along_pc * along_pc + pass.y));
+        remainders *= mix(vec4(cavity.remainder), vec4(1.0), outside);
+    }
+    return remainders;
+}
+
+// The normal distribution's integral, to 1.4e-4 (Page 1977).
+#define normal_cdf(x) (1.0 / (1.0 + exp2((x) * (-1.5976 * LOG2_E - 0.070566 * LOG2_E * (x) * (x)))))
+
+vec4 cloud_depths(Walk walk, Step step, uint clouds) {
+    vec4 depths = vec4(0.0);
+    // Unrolled, because lavapipe crashes on a varying index into a uniform block when a
+    // subgroup's first lane has left.
+    [[unroll]] for (int i = 0; i < CLOUD_COUNT; i++) {
+        if ((clouds & (1u << i)) == 0u) continue;
+        CloudParams cloud = field.clouds[i];
+        CloudChord chord = cloud_chord(walk, cloud);
+        float first = (step.start_pc - chord.middle_pc) / chord.sigma_pc;
+        vec4 ends = first + (QUARTERS + 0.125) * (step.length_pc / chord.sigma_pc);
+        if (first > CLOUD_REACH || ends.w < -CLOUD_REACH) continue;
+        vec4 passed = normal_cdf(ends);
+        float whole = sqrt(TAU) * cloud.peak_per_pc * chord.sigma_pc * exp(-0.5 * chord.miss2);
+        depths += whole * (passed - vec4(normal_cdf(first), passed.xyz));
+    }
+    return depths;
+}
+
+// The V optical depth of each quarter of a step.
+vec4 quarter_depths(
+    Walk walk, Step step, Place quarters[4], Landmarks landmarks, float pixel_angle_rad
+) {
+    vec4 log2_gain = log2_texture(walk, step, pixel_angle_rad) + field.log2_dust_scale;
+    vec4 depths;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        depths[i] = dust_per_pc(quarters[i], log2_gain[i]) * (0.25 * step.length_pc);
+    }
+    if (overlaps(step, landmarks.cavity_span_pc)) depths *= cavity_remainders(walk, step);
+    if (overlaps(step, landmarks.cloud_span_pc)) {
+        depths += cloud_depths(walk, step, landmarks.clouds);
+    }
+    return depths;
+}

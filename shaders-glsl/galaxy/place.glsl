@@ -1,0 +1,45 @@
+// What a field's shapes need to know of a point. The generated <field> is built on this.
+#include <params>
+#include "common/math.glsl"
+
+uniform sampler2D field_maps;
+uniform sampler3D field_noise;
+
+struct Place {
+    vec3 position_pc;
+    float radius_pc;
+    float height_pc; // signed, from the warped midplane
+    float rim;
+    vec4 maps;
+    // How far the ray climbs across the interval that this place stands for. Thin sheets answer
+    // with their mean over it.
+    float rise_pc;
+};
+
+// The share of each population's light that is diffuse.
+struct Shares {
+    vec4 first;
+    vec4 second;
+};
+
+// The mean of an exponential over an interval, relative to its midpoint: sinh(u/2) / (u/2),
+// where the exponent changes by u. The last coefficient also stands in for the higher terms.
+float exponential_mean(float u) {
+    float square = u * u;
+    return 1.0 + square * (1.0 / 24.0 + square * (1.0 / 1750.0));
+}
+
+// The mean of sech² over an interval, from tanh(a + b) − tanh(a − b).
+float sech2_mean(float heights, float rise) {
+    float fall = exp(-2.0 * heights);
+    float half_sinh = 0.5 * rise * exponential_mean(rise);
+    float sum = 1.0 + fall;
+    return 4.0 * fall * exponential_mean(2.0 * rise)
+        / (sum * sum + 4.0 * fall * half_sinh * half_sinh);
+}
+
+// (u⁴ + v⁴)^¼ + w², for a bar.
+float boxy_falloff(vec2 uv, float w) {
+    vec2 squares = uv * uv;
+    return inversesqrt(inversesqrt(dot(squares, squares) + 1e-20)) + w * w;
+}
