@@ -49,6 +49,7 @@ fn main() -> ExitCode {
         Benchmark::Stars(args) => stars::run(&args, &options),
         Benchmark::Upscale(args) => upscale::run(&args, &options),
     };
+    let rows = rows.and_then(|rows| options.check_validation().map(|()| rows));
     cli::exit_code(rows.and_then(|rows| match json {
         true => cli::print_json(&rows),
         false => rows.iter().try_for_each(cli::print),

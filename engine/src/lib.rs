@@ -8,6 +8,8 @@ pub mod files;
 pub mod galaxy;
 pub mod gpu;
 pub mod graph;
+pub mod inspect;
+pub mod mods;
 pub mod photometry;
 pub mod scene;
 pub mod sensor;

@@ -7,6 +7,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
 
 use rust_embed::Embed;
 
@@ -30,8 +31,9 @@ struct Data;
 #[prefix = "shaders-glsl/"]
 struct Shaders;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Modded {
+    saved_at: Option<SystemTime>,
     origin: PathBuf,
     /// `None` for bulk data, which is read when asked for.
     text: Option<Result<String, Problem>>,
@@ -74,7 +76,7 @@ impl Assets {
         origin: impl Into<PathBuf>,
         text: impl Into<String>,
     ) -> Self {
-        let file = Modded { origin: origin.into(), text: Some(Ok(text.into())) };
+        let file = Modded { saved_at: None, origin: origin.into(), text: Some(Ok(text.into())) };
         Arc::make_mut(&mut self.modded).insert(path.to_owned(), file);
         Self { revision: next_revision(), ..self }
     }
@@ -98,6 +100,12 @@ impl Assets {
     /// Differs between any two snapshots that may differ.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Whether any file whose path begins with `prefix` differs between the two.
+    pub fn differs_under(&self, other: &Self, prefix: &str) -> bool {
+        let is_under = |(path, _): &(&String, &Modded)| path.starts_with(prefix);
+        !self.modded.iter().filter(is_under).eq(other.modded.iter().filter(is_under))
     }
 
     /// Whether a mod supplies this file.
@@ -203,7 +211,11 @@ fn scan(folder: &Path, prefix: &str, found: &mut BTreeMap<String, Modded>) -> Re
         } else if origin.is_file() {
             let is_text =
                 name.rsplit_once('.').is_some_and(|(_, end)| TEXT_EXTENSIONS.contains(&end));
-            found.insert(path, Modded { text: is_text.then(|| read_text(&origin)), origin });
+            let saved_at = origin.metadata().and_then(|file| file.modified()).ok();
+            found.insert(
+                path,
+                Modded { saved_at, text: is_text.then(|| read_text(&origin)), origin },
+            );
         }
     }
     Ok(())

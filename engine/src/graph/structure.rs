@@ -188,6 +188,13 @@ impl Structure {
         &self.uses[pass.uses.clone()]
     }
 
+    /// The writes to a resource by passes that are not switched off.
+    pub fn writes_to(&self, resource: usize) -> impl Iterator<Item = &Use> {
+        let asked = self.passes.iter().filter(|pass| pass.request != Request::Off);
+        let uses = asked.flat_map(|pass| self.uses_of(pass));
+        uses.filter(move |used| used.resource == resource && used.access.writes())
+    }
+
     pub fn resource_of(&self, used: &Use) -> &ResourceDecl {
         &self.resources[used.resource]
     }

@@ -51,31 +51,33 @@ pub struct GlobalOptions {
     /// Run under the Vulkan validation layer; any message fails the run
     #[arg(long, global = true)]
     pub validate: bool,
+    #[arg(skip)]
+    validation_log: ValidationLog,
 }
 
 impl GlobalOptions {
-    /// Runs `work` with options for opening a device, then fails if validation said anything.
-    pub fn validated<T>(
-        &self,
-        work: impl FnOnce(&GpuOptions) -> anyhow::Result<T>,
-    ) -> anyhow::Result<T> {
-        let log = ValidationLog::default();
-        let outcome = work(&GpuOptions {
+    /// How to open a device.
+    pub fn gpu_options(&self) -> GpuOptions {
+        GpuOptions {
             name: self.gpu.clone(),
-            validation: self.validate.then(|| log.clone()),
-        })?;
-        let messages = log.messages();
+            validation: self.validate.then(|| self.validation_log.clone()),
+        }
+    }
+
+    /// Runs `work` on the chosen device, without a display.
+    pub fn on_gpu<T>(&self, work: impl FnOnce(&Gpu) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        work(&Gpu::headless(&self.gpu_options())?)
+    }
+
+    /// Fails if validation has said anything of a device opened with these options.
+    pub fn check_validation(&self) -> anyhow::Result<()> {
+        let messages = self.validation_log.messages();
         anyhow::ensure!(
             messages.is_empty(),
             "Vulkan validation failed:\n{}",
             messages.join("\n\n")
         );
-        Ok(outcome)
-    }
-
-    /// Runs `work` on the chosen device, without a display.
-    pub fn on_gpu<T>(&self, work: impl FnOnce(&Gpu) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        self.validated(|options| work(&Gpu::headless(options)?))
+        Ok(())
     }
 
     /// The shipped files with the chosen or the default mods folder on top.

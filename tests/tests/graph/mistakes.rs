@@ -9,7 +9,7 @@ fn refusal(fill_shader: &str, declare: impl Fn(&mut Graph)) -> String {
     let mut runner = runner_with(assets(&[("fill.comp", fill_shader)]));
     declare(runner.graph());
     let message = runner.submit().unwrap_err().to_string();
-    runner.set_assets(assets(&[])).unwrap();
+    runner.set_assets(assets(&[]));
     let image = filled(runner.graph(), "image", 1.0);
     assert_eq!(value(&mut runner, &image), 1.0);
     message
@@ -98,14 +98,4 @@ fn what_the_device_cannot_make_is_refused() {
         graph.read_back("result", &image);
     });
     assert!(message.starts_with("`vast` is 1048576×1 R32Float"), "{message}");
-}
-
-#[test]
-fn a_bad_edit_leaves_the_last_good_shaders_running() {
-    let mut runner = runner_with(assets(&[]));
-    for _ in 0..2 {
-        let image = filled(runner.graph(), "image", 2.0);
-        assert_eq!(value(&mut runner, &image), 2.0);
-        assert!(runner.set_assets(assets(&[("fill.comp", "\nnonsense")])).is_err());
-    }
 }

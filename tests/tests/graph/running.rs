@@ -79,7 +79,7 @@ fn a_pass_is_held_until_an_input_a_parameter_or_its_shader_changes() {
     assert_eq!(frame(&mut runner, 4.0), (8.0, vec![Runs, Runs, Runs]));
     assert_eq!(frame(&mut runner, 4.0), (8.0, vec![Culled, Held, Runs]));
     let pipelines = runner.statistics().pipelines;
-    runner.set_assets(assets(&[("add.comp", &ADD.replace(") + texel", ") * texel"))])).unwrap();
+    runner.set_assets(assets(&[("add.comp", &ADD.replace(") + texel", ") * texel"))]));
     assert_eq!(frame(&mut runner, 4.0), (16.0, vec![Runs, Runs, Runs]));
     assert_eq!(runner.statistics().pipelines, pipelines + 1, "only the edited shader is rebuilt");
 }

@@ -51,6 +51,11 @@ impl Graph {
         self.frame
     }
 
+    /// Changes when shaders may have, for an effect that skips passes by its own rules.
+    pub fn shader_revision(&self) -> u64 {
+        self.shader_revision
+    }
+
     /// Plans the declared frame without a device, and moves on as if it had been drawn.
     /// Sizes are those of tightly packed texels.
     pub fn rehearse(&mut self) -> Result<PlanReport, GraphError> {
@@ -74,12 +79,7 @@ impl Graph {
 
     pub(super) fn end_frame(&mut self, was_drawn: bool) {
         if was_drawn {
-            let Structure { passes, uses, .. } = &self.structure;
-            let was_written = |resource| {
-                let running = passes.iter().filter(|pass| pass.request != Request::Off);
-                let mut used = running.flat_map(|pass| &uses[pass.uses.clone()]);
-                used.any(|used| used.resource == resource && used.access.writes())
-            };
+            let was_written = |resource| self.structure.writes_to(resource).next().is_some();
             self.kept.end_frame(
                 self.frame,
                 |index, tags| tags.copy_from_slice(self.tags.of(index)),

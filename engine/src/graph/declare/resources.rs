@@ -60,6 +60,14 @@ impl Graph {
         !self.kept.declared(self.frame).any(|(declared, kept)| declared == index && !kept.is_new)
     }
 
+    /// Whether a pass declared now would find something in all of a resource or part.
+    pub fn is_written(&self, resource: &impl Resource) -> bool {
+        let Handle { index, part, .. } = resource.handle();
+        let ResourceDecl { shape, is_kept, .. } = self.structure.resources[index];
+        let writes = || self.structure.writes_to(index).flat_map(|used| shape.cells(used.part));
+        is_kept || shape.cells(part).all(|cell| writes().any(|written| written == cell))
+    }
+
     /// A kept image, filled from `texels` when it is new or `revision` changes.
     /// Mips follow one another, finest first, each holding all its layers.
     pub fn texture<T: Pod, Texels: AsRef<[T]>>(

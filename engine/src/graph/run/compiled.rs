@@ -9,7 +9,6 @@ use glam::UVec3;
 
 use super::physical::{Physical, kept_usage};
 use super::pipelines::{BoundPrograms, Pipelines, targets};
-use crate::files::Assets;
 use crate::gpu::{Blend, Gpu, Memory};
 use crate::graph::plan::{self, Plan};
 use crate::graph::structure::{Arguments, Op, Shape, Structure, Work};
@@ -22,7 +21,7 @@ const IDLE_FRAMES: u64 = 240;
 
 /// A plan with its transient resources and pipelines.
 pub struct Compiled {
-    /// Changes whenever a recording of it would.
+    /// Unique among the plans of one runner.
     pub id: u64,
     pub structure: Structure,
     pub plan: Plan,
@@ -44,7 +43,6 @@ pub struct PlanCache {
     plans: Vec<Compiled>,
     heaps: Vec<(vk::MemoryRequirements, Arc<Memory>)>,
     planned: u64,
-    latest_id: u64,
 }
 
 impl PlanCache {
@@ -78,21 +76,8 @@ impl PlanCache {
         Ok(&self.plans[0])
     }
 
-    /// Rebinds the latest plan with new assets, and drops the others.
-    pub fn rebuild_pipelines(
-        &mut self,
-        pipelines: &mut Pipelines,
-        assets: Assets,
-    ) -> Result<(), GraphError> {
-        let nothing = Structure::default();
-        let programs = pipelines
-            .rebind(assets, self.plans.first().map_or(&nothing, |latest| &latest.structure))?;
-        self.plans.truncate(1);
-        self.latest_id += 1;
-        if let Some(latest) = self.plans.first_mut() {
-            (latest.programs, latest.id) = (programs, self.latest_id);
-        }
-        Ok(())
+    pub fn clear(&mut self) {
+        self.plans.clear();
     }
 
     /// Whether the heaps are over a tenth larger than any recent frame has needed.
@@ -133,9 +118,8 @@ impl PlanCache {
             (pass.name, structure.resource_of(used).shape.bytes(used.part))
         });
         self.planned += 1;
-        self.latest_id += 1;
         Ok(Compiled {
-            id: self.latest_id,
+            id: self.planned,
             structure: structure.clone(),
             transients,
             programs,

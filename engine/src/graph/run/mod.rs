@@ -91,12 +91,12 @@ impl Runner {
         self.pipelines.assets()
     }
 
-    /// Takes shaders from new assets. If any pipeline in use fails with them, nothing changes.
-    pub fn set_assets(&mut self, assets: Assets) -> Result<(), GraphError> {
-        let revision = assets.revision();
-        self.plans.rebuild_pipelines(&mut self.pipelines, assets)?;
-        self.graph.shader_revision = revision;
-        Ok(())
+    /// Takes shaders from new assets from the next frame on. Only those that changed are rebuilt.
+    /// [`check_shaders`] tells beforehand whether they would do.
+    pub fn set_assets(&mut self, assets: Assets) {
+        self.graph.shader_revision = assets.revision();
+        self.pipelines.set_assets(assets);
+        self.plans.clear();
     }
 
     /// Whether each pass is timed, labelled and marked for a crash report. It is by default.

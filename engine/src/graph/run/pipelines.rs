@@ -55,6 +55,8 @@ pub struct Pipelines {
     compiler: Compiler,
     driver_cache: PipelineCache,
     programs: Programs,
+    /// Those made from the assets before these. One whose SPIR-V has not changed is used again.
+    outdated: Programs,
     made: AtomicU64,
 }
 
@@ -66,6 +68,7 @@ impl Pipelines {
             compiler: Compiler::new(cache),
             driver_cache,
             programs: Programs::default(),
+            outdated: Programs::default(),
             made: 0.into(),
         })
     }
@@ -74,45 +77,44 @@ impl Pipelines {
         &self.assets
     }
 
+    pub fn set_assets(&mut self, assets: Assets) {
+        self.assets = assets;
+        if !self.programs.is_empty() {
+            self.outdated = std::mem::take(&mut self.programs);
+        }
+    }
+
     pub fn made(&self) -> u64 {
         self.made.load(Ordering::Relaxed)
     }
 
     /// Binds every command, those of culled and held passes too, so that none stalls when it first runs.
     pub fn bind(&mut self, structure: &Structure) -> Result<BoundPrograms, GraphError> {
-        let missing = distinct_recipes(structure)
-            .filter(|recipe| !self.programs.contains_key(recipe))
-            .collect();
-        self.programs.extend(self.build(&self.assets, missing)?);
-        bind_all(&self.assets, &self.programs, structure)
-    }
+        let missing =
+            distinct_recipes(structure).filter(|recipe| !self.programs.contains_key(recipe));
+        let build = |recipe: Recipe| self.build(&recipe).map(|program| (recipe, program));
+        // Collected in order, so that the same error is reported first every time.
+        let built: Vec<_> = missing.collect::<Vec<_>>().into_par_iter().map(build).collect();
+        self.programs.extend(built.into_iter().collect::<Result<Vec<_>, _>>()?);
 
-    /// Changes to new assets if the structure binds with them. Unchanged SPIR-V keeps its pipeline.
-    pub fn rebind(
-        &mut self,
-        assets: Assets,
-        structure: &Structure,
-    ) -> Result<BoundPrograms, GraphError> {
-        let programs = self.build(&assets, distinct_recipes(structure).collect())?;
-        let bound = bind_all(&assets, &programs, structure)?;
-        (self.assets, self.programs) = (assets, programs);
+        let mut bound: BoundPrograms = structure.commands.iter().map(|_| None).collect();
+        for (pass, command, recipe) in recipes(structure) {
+            let program = self.programs[&recipe].clone();
+            let sources =
+                sources(&self.assets, structure, pass, command, &recipe, &program.bindings)?;
+            bound[command] = Some(BoundProgram { program, sources });
+        }
         Ok(bound)
     }
 
-    fn build(&self, assets: &Assets, recipes: Vec<Recipe>) -> Result<Programs, GraphError> {
-        let build =
-            |recipe: Recipe| self.build_one(assets, &recipe).map(|program| (recipe, program));
-        // Collected in order, so that the same error is reported first every time.
-        recipes.into_par_iter().map(build).collect::<Vec<_>>().into_iter().collect()
-    }
-
-    fn build_one(&self, assets: &Assets, recipe: &Recipe) -> Result<Arc<Program>, GraphError> {
-        let Linked { stages, bindings, workgroup_size } = link(&self.compiler, assets, recipe)?;
+    fn build(&self, recipe: &Recipe) -> Result<Arc<Program>, GraphError> {
+        let Linked { stages, bindings, workgroup_size } =
+            link(&self.compiler, &self.assets, recipe)?;
         let spirv_hash = stages
             .iter()
             .fold(0, |hash, words| xxh3_64_with_seed(bytemuck::cast_slice(words), hash));
         if let Some(same) =
-            self.programs.get(recipe).filter(|program| program.spirv_hash == spirv_hash)
+            self.outdated.get(recipe).filter(|program| program.spirv_hash == spirv_hash)
         {
             return Ok(same.clone());
         }
@@ -148,20 +150,6 @@ pub fn check_shaders(graph: &Graph, assets: &Assets) -> Result<(), GraphError> {
     let checked: Vec<_> =
         recipes(&graph.structure).collect::<Vec<_>>().into_par_iter().map(check).collect();
     Ok(checked.into_iter().collect::<Result<(), _>>()?)
-}
-
-fn bind_all(
-    assets: &Assets,
-    programs: &Programs,
-    structure: &Structure,
-) -> Result<BoundPrograms, GraphError> {
-    let mut bound: BoundPrograms = structure.commands.iter().map(|_| None).collect();
-    for (pass, command, recipe) in recipes(structure) {
-        let program = programs[&recipe].clone();
-        let sources = sources(assets, structure, pass, command, &recipe, &program.bindings)?;
-        bound[command] = Some(BoundProgram { program, sources });
-    }
-    Ok(bound)
 }
 
 fn sources(
