@@ -2,9 +2,9 @@
 // Carries history along the motion and adds this frame's samples: a Kalman filter in each display
 // pixel. It blends linear light and clamps nothing, so a bright point keeps its flux.
 #include <params>
-#include "upscale/resample.glsl"
 #include "upscale/grids.glsl"
 #include "upscale/history.glsl"
+#include "upscale/resample.glsl"
 #include "upscale/tile.glsl"
 
 uniform sampler2D colour;
@@ -23,7 +23,8 @@ struct Kernel {
 Kernel kernel_at(vec2 position_px, float falloff) {
     vec2 corner = floor(position_px - 0.5) + 0.5;
     vec2 to_first = position_px - corner, to_second = 1.0 - to_first;
-    vec2 first = exp2(-falloff * to_first * to_first), second = exp2(-falloff * to_second * to_second);
+    vec2 first = exp2(-falloff * to_first * to_first);
+    vec2 second = exp2(-falloff * to_second * to_second);
     vec2 both = first + second;
     return Kernel((corner + second / both) * grids.render_texel, both.x * both.y);
 }
@@ -31,10 +32,10 @@ Kernel kernel_at(vec2 position_px, float falloff) {
 // The new colour of a display pixel, and its variance.
 vec4 accumulate(ivec2 pixel) {
     vec2 position_px = among_samples_px(pixel);
-    vec2 previous_uv = display_uv(pixel) - texelFetch(motion, min(ivec2(position_px), grids.render_size - 1), 0).xy;
-    Footprint footprint = gather_footprint(history, previous_uv * vec2(grids.display_size), grids.display_texel);
+    vec2 previous_uv = display_uv(pixel) - texelFetch(motion, nearest_sample(position_px), 0).xy;
+    vec2 previous_px = previous_uv * vec2(grids.display_size);
+    Footprint footprint = gather_footprint(history, previous_px, grids.display_texel);
     vec3 carried = max(cubic(footprint, temporal.ramps), 0.0) * history_gain();
-
     float variance = bilinear(footprint).a;
 
     float narrowest = temporal.falloff / (grids.render_per_display.x * grids.render_per_display.y);
@@ -58,7 +59,8 @@ vec4 accumulate(ivec2 pixel) {
     }
     variance /= 1.0 + seen_weight;
     // A comparison, unlike min, is sure to turn a NaN into the bound.
-    return vec4(finite_light(sum / (1.0 + seen_weight + fresh_weight)), variance < temporal.most_variance ? variance : temporal.most_variance);
+    variance = variance < temporal.most_variance ? variance : temporal.most_variance;
+    return vec4(finite_light(sum / (1.0 + seen_weight + fresh_weight)), variance);
 }
 
 #if TILE_RIM > 0
@@ -91,7 +93,8 @@ void main() {
         ivec2 pixel;
         uint cell;
         if (!own_pixel(index, grids.display_size, pixel, cell)) continue;
-        vec4 colour = vec4(unpackHalf2x16(cell_colours[cell].x), unpackHalf2x16(cell_colours[cell].y));
+        uvec2 halves = cell_colours[cell];
+        vec4 colour = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
         imageStore(next_history, pixel, colour);
         float here = cell_luminances[cell];
         float taken = exchange(here, cell - 1) + exchange(here, cell + 1)

@@ -23,17 +23,20 @@ void main() {
             green = mix(vec4(0.0), min(green, HALF_MAX), greaterThan(green, vec4(0.0)));
             total += dot(green, vec4(1.0));
             vec4 tone = sqrt(green);
-            tones[y][x] = tone.w, tones[y][x + 1] = tone.z, tones[y + 1][x] = tone.x, tones[y + 1][x + 1] = tone.y;
+            tones[y][x] = tone.w, tones[y][x + 1] = tone.z;
+            tones[y + 1][x] = tone.x, tones[y + 1][x + 1] = tone.y;
         }
     }
     vec3 tensor = vec3(0.0);
     for (int y = 0; y < 3; y++) {
         for (int x = 0; x < 3; x++) {
-            float falling = tones[y + 1][x + 1] - tones[y][x], rising = tones[y][x + 1] - tones[y + 1][x];
+            float falling = tones[y + 1][x + 1] - tones[y][x];
+            float rising = tones[y][x + 1] - tones[y + 1][x];
             tensor += vec3(falling * falling, rising * rising, falling * rising);
         }
     }
     // The differences ran along the diagonals: turn the doubled angle back by 90°.
     vec2 doubled = vec2(2.0 * tensor.z, tensor.x - tensor.y);
-    imageStore(edges, block, vec4(doubled / (tensor.x + tensor.y + spatial.faint_edge * total + DARKEST), 0.0, 0.0));
+    float longest = tensor.x + tensor.y + spatial.faint_edge * total + DARKEST;
+    imageStore(edges, block, vec4(doubled / longest, 0.0, 0.0));
 }

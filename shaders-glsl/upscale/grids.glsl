@@ -9,3 +9,7 @@ vec2 display_uv(ivec2 pixel) {
 vec2 among_samples_px(ivec2 pixel) {
     return (vec2(pixel) + 0.5) * grids.render_per_display + grids.jitter_px;
 }
+
+ivec2 nearest_sample(vec2 position_px) {
+    return min(ivec2(position_px), grids.render_size - 1);
+}

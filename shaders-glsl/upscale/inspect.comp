@@ -33,18 +33,19 @@ vec3 paint(ivec2 pixel) {
         vec2 moved_px = textureLod(motion, uv, 0.0).xy * vec2(grids.display_size);
         return vec3(0.5 + 0.5 * moved_px / (length(moved_px) + 4.0), 0.5);
     case DEPTH:
-        float nearness = texelFetch(depth, min(ivec2(among_samples_px(pixel)), grids.render_size - 1), 0).x;
+        float nearness = texelFetch(depth, nearest_sample(among_samples_px(pixel)), 0).x;
         return heat(1.0 + log2(max(nearness, 1e-30)) / 48.0);
     case DISOCCLUSION:
         return ghost + heat(found.x);
     case AGE:
         return heat(log2(1.0 + 1.0 / accumulated.a) / 6.0);
     case LOCKS:
-        return ghost + heat(found.y);
+        return ghost + heat(sqrt(found.y));
     case EXPOSURE:
         // Stops from mid grey, ±8, tinted blue or red while pre-exposure is falling or rising.
         float change = clamp(4.0 * log2(history_gain()), -0.5, 0.5);
-        return saturate(0.5 + log2(max(brightness, DARKEST) / 0.18) / 16.0) * vec3(1.0 + change, 1.0, 1.0 - change);
+        float grey = saturate(0.5 + log2(max(brightness, DARKEST) / 0.18) / 16.0);
+        return grey * vec3(1.0 + change, 1.0, 1.0 - change);
     case SHADING_CHANGE:
         return ghost + heat(found.z);
     default:

@@ -30,7 +30,8 @@ void main() {
     float straightness = length(edge);
     float strength = saturate((straightness - spatial.least_straightness) * spatial.straightness_gain);
     // Faint texture is sharpened fully, and strong contrast, which needs none, hardly at all.
-    float sharpening = grids.sharpness * spatial.sharpening * luminance(darkest) / (luminance(brightest) + DARKEST);
+    float faintness = luminance(darkest) / (luminance(brightest) + DARKEST);
+    float sharpening = grids.sharpness * spatial.sharpening * faintness;
     Ramps ramps = spatial.ramps;
     ramps.steepest *= 1.0 + spatial.edge_gain * strength;
     vec3 enlarged = cubic(footprint, ramps)
@@ -38,12 +39,14 @@ void main() {
 
     if (strength > 0.0) {
         // Halves the angle and turns it by 90°, in whichever of two forms does not cancel.
-        vec2 along = edge.x > 0.0 ? vec2(-edge.y, straightness + edge.x) : vec2(edge.x - straightness, edge.y);
+        vec2 along = edge.x > 0.0 ? vec2(-edge.y, straightness + edge.x)
+                                  : vec2(edge.x - straightness, edge.y);
         vec2 reach = normalize(along) * spatial.reach_px * grids.render_texel;
         vec3 ends = textureLod(colour, uv + reach, 0.0).rgb + textureLod(colour, uv - reach, 0.0).rgb;
         enlarged += strength * spatial.smoothing * (0.5 * ends - bilinear(footprint).rgb);
     }
     // Beside a bright edge, leaving the range of the nearest texels shows as a black rim or as specks.
-    enlarged = min(max(enlarged, darkest * spatial.deepest_undercut), brightest * spatial.highest_overshoot);
+    enlarged = max(enlarged, darkest * spatial.deepest_undercut);
+    enlarged = min(enlarged, brightest * spatial.highest_overshoot);
     imageStore(light, pixel, vec4(finite_light(enlarged), 1.0));
 }

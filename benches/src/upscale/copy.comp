@@ -7,5 +7,6 @@ uniform writeonly image2D target;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (all(lessThan(pixel, imageSize(target)))) imageStore(target, pixel, texelFetch(source, pixel, 0));
+    if (any(greaterThanEqual(pixel, imageSize(target)))) return;
+    imageStore(target, pixel, texelFetch(source, pixel, 0));
 }

@@ -24,7 +24,8 @@ struct Surface {
 vec4 random4(vec2 cell, uint stream) {
     uvec4 bits = uvec4(ivec2(cell), stream, 77u) * 1664525u + 1013904223u;
     for (int round = 0; round < 2; round++) {
-        bits.x += bits.y * bits.w, bits.y += bits.z * bits.x, bits.z += bits.x * bits.y, bits.w += bits.y * bits.z;
+        bits.x += bits.y * bits.w, bits.y += bits.z * bits.x;
+        bits.z += bits.x * bits.y, bits.w += bits.y * bits.z;
         bits ^= bits >> 16;
     }
     return vec4(bits >> 8) / 16777216.0;
@@ -68,7 +69,8 @@ Surface wires(vec2 at) {
     vec2 cell = floor(at / 64.0), local = at - 64.0 * cell - 32.0;
     for (uint wire = 0u; wire < 4u; wire++) {
         vec4 chance = random4(cell, 6u + wire);
-        float away = wire == 0u ? length(local) - 30.0 * chance.x : dot(local, heading(chance.x)) - 30.0 * (chance.y - 0.5);
+        float away = wire == 0u ? length(local) - 30.0 * chance.x
+                                : dot(local, heading(chance.x)) - 30.0 * (chance.y - 0.5);
         if (abs(away) < 0.5 * mix(0.3, 1.5, chance.z)) {
             surface.colour = chance.w < 0.4 ? vec3(0.01) : 2.0 * chance.w * vec3(1.0, 0.8, 0.5);
             surface.distance_m = 50.0;
@@ -100,7 +102,9 @@ void occlude(inout Surface surface, vec2 pixel, float frame, vec2 velocity_px) {
     vec4 chance = random4(cell, 13u);
     bool on_disc = length(local - 20.0 * chance.xy) < mix(12.0, 28.0, chance.z);
     bool on_post = abs(local.x + 35.0 + 0.15 * local.y) < 1.0 + 4.0 * chance.w;
-    if (on_disc || on_post) surface = Surface(material(at + 700.0) * (0.3 + 2.0 * chance.yzx), 5.0, velocity_px, 0.0);
+    if (on_disc || on_post) {
+        surface = Surface(material(at + 700.0) * (0.3 + 2.0 * chance.yzx), 5.0, velocity_px, 0.0);
+    }
 }
 
 // A pan whose speed swells and ebbs by half, so that it passes through every sub-pixel phase.
@@ -116,18 +120,22 @@ vec2 unspiral(vec2 pixel, vec2 centre, float frames) {
 
 // Moving shadows, lamps that switch or pulse, and smoke. None has a velocity; the smoke is reactive.
 void relight(inout Surface surface, vec2 pixel, float frame) {
-    surface.colour *= mix(0.25, 1.0, smoothstep(0.38, 0.42, noise((pixel - vec2(1.7, 0.6) * frame) / 45.0, 14u).x));
+    float clouds = noise((pixel - vec2(1.7, 0.6) * frame) / 45.0, 14u).x;
+    surface.colour *= mix(0.25, 1.0, smoothstep(0.38, 0.42, clouds));
     vec2 cell = floor(pixel / 70.0);
     vec4 chance = random4(cell, 15u);
     float cycle = fract(frame / 36.0 + chance.x);
     float lamp = chance.y < 0.5 ? step(0.5, cycle) : 0.5 + 0.5 * sin(TAU * cycle);
-    surface.colour *= 1.0 + vec3(2.5, 1.0, 0.2) * lamp * smoothstep(24.0, 20.0, length(pixel - 70.0 * cell - 35.0));
-    surface.reactivity = 0.7 * smoothstep(0.7, 1.0, noise((pixel + vec2(0.5, 2.0) * frame) / 30.0, 16u).x);
+    float pool = 1.0 - smoothstep(20.0, 24.0, length(pixel - 70.0 * cell - 35.0));
+    surface.colour *= 1.0 + vec3(2.5, 1.0, 0.2) * lamp * pool;
+    float smoke = noise((pixel + vec2(0.5, 2.0) * frame) / 30.0, 16u).x;
+    surface.reactivity = 0.7 * smoothstep(0.7, 1.0, smoke);
     surface.colour = mix(surface.colour, vec3(0.5), surface.reactivity);
 }
 
 Surface surface_at(vec2 pixel, vec2 centre, float frame) {
-    const vec2 SPEEDS_PX[] = {{1.3, 0.45}, {0.37, -0.11}, {-0.6, 0.2}, {0.4, 0.13}, {0.15, 0.05}, {0.0, 0.0}, {0.0, 0.0}};
+    const vec2 SPEEDS_PX[] =
+        {{1.3, 0.45}, {0.37, -0.11}, {-0.6, 0.2}, {0.4, 0.13}, {0.15, 0.05}, {0.0, 0.0}, {0.0, 0.0}};
     vec2 speed_px = SPEEDS_PX[SEQUENCE], at = pixel - pan(speed_px, frame);
     Surface surface = Surface(vec3(0.0), 1e4, vec2(0.0), 0.0);
     switch (SEQUENCE) {
@@ -152,10 +160,11 @@ void main() {
     if (any(greaterThanEqual(pixel, size))) return;
     vec2 centre = 0.5 * shot.display_size;
 #if SAMPLES == 64
-    // A Fibonacci-like lattice: 64 distinct rows and columns within the pixel.
+    // A rank-1 lattice: 64 distinct rows and columns within the pixel.
     vec3 sum = vec3(0.0);
     for (uint index = 0u; index < 64u; index++) {
-        sum += surface_at(vec2(pixel) + (vec2(index, index * 27u % 64u) + 0.5) / 64.0, centre, shot.frame).colour;
+        vec2 offset = (vec2(index, index * 27u % 64u) + 0.5) / 64.0;
+        sum += surface_at(vec2(pixel) + offset, centre, shot.frame).colour;
     }
     imageStore(colour, pixel, vec4(sum / 64.0, 1.0));
 #else
@@ -166,7 +175,8 @@ void main() {
     const vec2 OFFSETS[] = {{-0.125, -0.375}, {0.375, -0.125}, {-0.375, 0.125}, {0.125, 0.375}};
     surface.colour = vec3(0.0);
     for (uint index = 0u; index < 4u; index++) {
-        surface.colour += 0.25 * surface_at(at + OFFSETS[index] * shot.display_size / vec2(size), centre, shot.frame).colour;
+        vec2 offset = OFFSETS[index] * shot.display_size / vec2(size);
+        surface.colour += 0.25 * surface_at(at + offset, centre, shot.frame).colour;
     }
 #endif
     imageStore(colour, pixel, vec4(surface.colour, 1.0));

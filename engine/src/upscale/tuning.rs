@@ -1,7 +1,9 @@
 //! The constants of reconstruction.
 //!
-//! The defaults were fitted by a numerical search on the tuning sequences of `starlens-bench
-//! upscale`. Variance and doubt are in units of one sample's variance; a miss is a sample less its
+//! The defaults come from a numerical search, adjusted by eye, on the tuning sequences of
+//! `starlens-bench upscale` and variations of them.
+//!
+//! Variance and doubt are in units of one sample's variance; a miss is a sample less its
 //! prediction, over their sum.
 
 use crate::shader_struct;
@@ -61,8 +63,6 @@ shader_struct! {
         pub blur_doubt: f32,
         /// The same, for the square of the blur.
         pub blur_squared_doubt: f32,
-        /// How much a lock reduces both.
-        pub blur_patience: f32,
         /// The most variance that a pixel keeps.
         pub most_variance: f32,
         /// The variance above which this frame's cubic is mixed in.
@@ -152,7 +152,6 @@ impl Default for TemporalTuning {
             lock_patience: 37.0,
             blur_doubt: 0.022,
             blur_squared_doubt: 1.28,
-            blur_patience: 0.094,
             most_variance: 1.72,
             fresh_variance: 1.79,
             fresh_weight: 3.1,
@@ -172,7 +171,7 @@ impl Default for TemporalTuning {
             run_start: 0.67,
             locked_run: 30.0,
             run_length: 4.4,
-            lasting_floor: 9.9e-05,
+            lasting_floor: 0.0001,
             lasting_spread: 0.22,
             lasting_lock: 0.027,
             lasting_doubt: 0.024,
