@@ -29,14 +29,19 @@ Kernel kernel_at(vec2 position_px, float falloff) {
     return Kernel((corner + second / both) * grids.render_texel, both.x * both.y);
 }
 
+vec4 resample_history(vec2 uv) {
+    Footprint footprint = gather_footprint(history, uv * vec2(grids.display_size), grids.display_texel);
+    return vec4(max(cubic(footprint, temporal.ramps), 0.0), bilinear(footprint).a);
+}
+
 // The new colour of a display pixel, and its variance.
 vec4 accumulate(ivec2 pixel) {
     vec2 position_px = among_samples_px(pixel);
-    vec2 previous_uv = display_uv(pixel) - texelFetch(motion, nearest_sample(position_px), 0).xy;
-    vec2 previous_px = previous_uv * vec2(grids.display_size);
-    Footprint footprint = gather_footprint(history, previous_px, grids.display_texel);
-    vec3 carried = max(cubic(footprint, temporal.ramps), 0.0) * history_gain();
-    float variance = bilinear(footprint).a;
+    vec2 moved = texelFetch(motion, nearest_sample(position_px), 0).xy;
+    vec2 previous_uv = display_uv(pixel) - moved;
+    vec4 previous = moved == vec2(0.0) ? texelFetch(history, pixel, 0) : resample_history(previous_uv);
+    vec3 carried = previous.rgb * history_gain();
+    float variance = previous.a;
 
     float narrowest = temporal.falloff / (grids.render_per_display.x * grids.render_per_display.y);
     Kernel kernel = kernel_at(position_px, narrowest / (1.0 + temporal.widening * variance));

@@ -1,5 +1,6 @@
 //! Reconstruction: alone on synthetic scenes, and within the whole frame.
 
+mod attachments;
 mod rig;
 mod spatial;
 mod temporal;
