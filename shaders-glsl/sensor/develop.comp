@@ -49,14 +49,15 @@ vec3 spikes_at(ivec2 pixel) {
 
 // Red is read a little outward and blue a little inward, more so toward the corners.
 vec3 through_glass(ivec2 pixel, vec2 from_centre_px) {
-    vec3 seen = light_of_pixel(light, pixel);
-    if (glass.lateral_px == 0.0) return seen;
+    if (glass.lateral_px == 0.0) return light_of_pixel(light, pixel);
     vec2 uv = (vec2(pixel) + 0.5) * glass.pixel_uv;
     vec2 position = 2.0 * from_centre_px * glass.pixel_uv;
     vec2 shift_uv = position * (0.5 * dot(position, position) * glass.lateral_px) * glass.pixel_uv;
-    float red = textureLod(light, uv + shift_uv, 0.0).r;
-    float blue = textureLod(light, uv - shift_uv, 0.0).b;
-    return finite_or(vec3(red, seen.g, blue), seen);
+    vec3 outer = textureLod(light, uv + shift_uv, 0.0).rgb;
+    vec3 inner = textureLod(light, uv - shift_uv, 0.0).rgb;
+    // Green from both is as soft as they are. A sharper green would ring every star with purple.
+    vec3 seen = vec3(outer.r, 0.5 * (outer.g + inner.g), inner.b);
+    return is_finite(seen) ? seen : light_of_pixel(light, pixel);
 }
 
 vec3 signal_at(ivec2 pixel) {

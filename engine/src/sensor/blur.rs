@@ -10,8 +10,9 @@ use crate::gpu::Format;
 use crate::graph::{Graph, Image};
 use crate::shader_struct;
 
-/// `sensor/blur.glsl` agrees.
+/// `sensor/blur.glsl` agrees with both.
 const TILE_PX: u32 = 20;
+pub(super) const WIDEST_DISK_PX: f64 = 40.0;
 /// A blur no wider than this is not drawn.
 const SHARP_PX: f64 = 0.5;
 

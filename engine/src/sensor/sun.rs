@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::SensorFrame;
+use super::blur::WIDEST_DISK_PX;
 use super::exposure::SCENE_UNIT_CD_M2;
 use super::glare::SCATTER;
 use super::iris::Iris;
@@ -62,7 +63,8 @@ shader_struct! {
 
 pub(super) fn glow(viewpoint: &Viewpoint, frame: &SensorFrame, iris: &Iris) -> SunGlow {
     let placed = frame.sun.and_then(|sun| Placed::new(viewpoint, &sun));
-    match placed {
+    let blur_px = frame.lens.blur_px(f64::INFINITY, viewpoint.display_size.y).min(WIDEST_DISK_PX);
+    match placed.map(|sun| Placed { radius_px: sun.radius_px.hypot(blur_px / 2.0), ..sun }) {
         Some(sun) if frame.settings.is_enhanced() => sun.enhanced(frame),
         Some(sun) => sun.physical(frame, iris.mean_ray(viewpoint.display_size.y)),
         None => SunGlow::zeroed(),

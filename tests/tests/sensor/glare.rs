@@ -108,11 +108,11 @@ fn vignette_and_lateral_colour_follow_their_laws() {
     assert_near(picture.at(0, 0).y / picture.at(32, 32).y, 1.0 - 0.4 * (1.0 - falloff), 1e-4);
 
     (rig.frame.settings.vignette, rig.frame.settings.lateral_colour) = (false, true);
-    let picture = rig.shoot(&Scene::point(64, UVec2::new(59, 59), 100.0));
-    let place = 27.5 / 32.0;
+    let picture = rig.shoot(&Scene::point(256, UVec2::splat(239), 100.0));
+    let place = 111.5 / 128.0;
     let shift_px = |channel: usize| {
-        let column = |x| (56..63).map(|y| picture.at(x, y)[channel]).sum::<f64>();
-        (column(60) - column(58)) / (column(58) + column(59) + column(60))
+        let column = |x| (236..243).map(|y| picture.at(x, y)[channel]).sum::<f64>();
+        (column(240) - column(238)) / (column(238) + column(239) + column(240))
     };
     for (channel, sign) in [(0, -1.0), (1, 0.0), (2, 1.0)] {
         assert_near(shift_px(channel), sign * 0.25 * place * place * place, 0.012);
