@@ -35,18 +35,14 @@ float layer_share(float diameter_px) {
     return saturate((diameter_px * diameter_px - FINE) / (COARSE_DISK_PX * COARSE_DISK_PX - FINE));
 }
 
-// The layers are read with four taps this far apart per pixel of diameter, which fills the gaps
+// The layers are read with three taps this far out per pixel of diameter, which fills the gaps
 // between the iris's samples.
-const float FILL_PER_PX = 0.065;
+const float FILL_PER_PX = 0.09;
 
-// What the 3×3 tiles about a pixel hold at most.
-struct Neighbourhood {
-    vec2 streak_px;
-    float streak_spread_px;
-    float near_disk_px;
-};
+int tile_index(ivec2 tile) {
+    return tile.y * blur.tiles.x + tile.x;
+}
 
-Neighbourhood neighbourhood_at(sampler2D tiles, ivec2 pixel) {
-    vec4 tile = texelFetch(tiles, pixel / TILE_PX, 0);
-    return Neighbourhood(tile.xy, tile.z, tile.w);
+int tile_at(ivec2 pixel) {
+    return tile_index(ivec2(uvec2(pixel) / uint(TILE_PX)));
 }

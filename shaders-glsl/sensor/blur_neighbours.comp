@@ -1,22 +1,25 @@
-// Widens each tile's maxima to the 3×3 tiles whose blur can reach it.
+// Widens each tile's extremes to the 3×3 tiles whose blur can reach it.
 #version 460
+#include "sensor/blur.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-uniform sampler2D tiles;
-uniform writeonly image2D neighbourhoods;
+readonly buffer Tiles { BlurTile tiles[]; };
+writeonly buffer Neighbourhoods { BlurTile neighbourhoods[]; };
 
 void main() {
     ivec2 tile = ivec2(gl_GlobalInvocationID.xy);
-    ivec2 last = textureSize(tiles, 0) - 1;
-    if (any(greaterThan(tile, last))) return;
+    if (any(greaterThanEqual(tile, blur.tiles))) return;
 
-    vec4 own = texelFetch(tiles, tile, 0);
-    vec4 most = own;
-    for (int index = 0; index < 9; index++) {
-        vec4 other = texelFetch(tiles, clamp(tile + ivec2(index % 3, index / 3) - 1, ivec2(0), last), 0);
-        if (dot(other.xy, other.xy) > dot(most.xy, most.xy)) most.xy = other.xy;
-        most.zw = max(most.zw, vec2(other.z + distance(other.xy, own.xy), other.w));
+    BlurTile own = tiles[tile_index(tile)];
+    BlurTile all_nine = own;
+    [[unroll]] for (int index = 0; index < 9; index++) {
+        BlurTile other = tiles[tile_index(clamp(tile + ivec2(index % 3, index / 3) - 1, ivec2(0), blur.tiles - 1))];
+        if (length(other.streak_px) > length(all_nine.streak_px)) all_nine.streak_px = other.streak_px;
+        float spread_px = other.streak_spread_px + distance(other.streak_px, own.streak_px);
+        all_nine.streak_spread_px = max(all_nine.streak_spread_px, spread_px);
+        all_nine.near_disk_px = max(all_nine.near_disk_px, other.near_disk_px);
+        all_nine.least_disk_px = min(all_nine.least_disk_px, other.least_disk_px);
     }
-    imageStore(neighbourhoods, tile, most);
+    neighbourhoods[tile_index(tile)] = all_nine;
 }

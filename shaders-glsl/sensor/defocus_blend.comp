@@ -2,24 +2,23 @@
 #version 460
 #include "sensor/blur.glsl"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+layout(local_size_x = 8, local_size_y = 16) in;
 
 uniform sampler2D light;
 uniform sampler2D motion;
-uniform sampler2D neighbourhoods;
+readonly buffer Neighbourhoods { BlurTile neighbourhoods[]; };
 uniform sampler2D far_layer;
 uniform sampler2D near_layer;
 uniform writeonly image2D defocused;
 
-vec4 four_taps(sampler2D source, vec2 uv, vec2 offset) {
-    return 0.25 * (textureLod(source, uv - offset, 0.0) + textureLod(source, uv + offset, 0.0)
-        + textureLod(source, uv + vec2(offset.x, -offset.y), 0.0)
-        + textureLod(source, uv + vec2(-offset.x, offset.y), 0.0));
-}
-
 vec4 layer_at(sampler2D layer, vec2 position_px, float diameter_px) {
+    const vec2 CORNERS[3] = { vec2(0.966, 0.259), vec2(-0.707, 0.707), vec2(-0.259, -0.966) };
     vec2 pixel_uv = 0.5 * blur.halved_texel_uv;
-    return four_taps(layer, position_px * pixel_uv, diameter_px * FILL_PER_PX * pixel_uv);
+    vec4 sum = vec4(0.0);
+    [[unroll]] for (int corner = 0; corner < 3; corner++) {
+        sum += textureLod(layer, (position_px + CORNERS[corner] * (diameter_px * FILL_PER_PX)) * pixel_uv, 0.0);
+    }
+    return sum / 3.0;
 }
 
 // Bilinear taps a fraction of a pixel away have that fraction for their variance, and a disk's
@@ -30,8 +29,8 @@ vec3 fine_disk(ivec2 pixel, float diameter_px) {
     float variance = min(diameter_px * diameter_px / 16.0, 1.0) * saturate(diameter_px - 0.5);
     vec2 uv = (vec2(pixel) + 0.5) * blur.pixel_uv;
     // At a whole pixel the taps would skip the centre and draw four dots; half a pixel is a tent.
-    if (variance <= 0.5) return finite_or(four_taps(light, uv, variance * blur.pixel_uv).rgb, sharp);
-    vec3 tent = four_taps(light, uv, 0.5 * blur.pixel_uv).rgb;
+    if (variance <= 0.5) return finite_or(four_taps(light, uv, variance * blur.pixel_uv), sharp);
+    vec3 tent = four_taps(light, uv, 0.5 * blur.pixel_uv);
     vec3 rim = vec3(0.0);
     for (int side = 0; side < 4; side++) {
         vec2 along = vec2(side & 1, ~side & 1) * float((side & 2) - 1);
@@ -48,19 +47,19 @@ void main() {
     vec2 position = vec2(pixel) + 0.5;
     float disk = disk_px(motion_at(motion, position));
     float diameter = abs(disk);
-    float near_disk = neighbourhood_at(neighbourhoods, pixel).near_disk_px;
+    float near_disk = neighbourhoods[tile_at(pixel)].near_disk_px;
     vec4 near = vec4(0.0);
     if (near_disk > FINE_DISK_PX) {
         near = layer_at(near_layer, position, disk < -FINE_DISK_PX ? diameter : near_disk);
     }
 
     vec3 behind = vec3(0.0);
-    if (near.a < 1.0) {
+    if (near.a < 0.999) {
         float share = layer_share(diameter);
         vec4 far = share > 0.0 ? layer_at(far_layer, position, diameter) : vec4(0.0);
         if (far.a < 1e-3) share = 0.0;
         behind = mean_of(far);
         if (share < 1.0) behind = mix(fine_disk(pixel, diameter), behind, share);
     }
-    imageStore(defocused, pixel, vec4(min(near.rgb + behind * (1.0 - near.a), HALF_MAX), 1.0));
+    imageStore(defocused, pixel, vec4(min(near.rgb + behind * max(1.0 - near.a, 0.0), HALF_MAX), 1.0));
 }

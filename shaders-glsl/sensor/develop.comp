@@ -13,7 +13,8 @@ layout(local_size_x = 16, local_size_y = 8) in;
 uniform sampler2D light;
 uniform writeonly image2D display;
 #if GLARE
-uniform sampler2D halo;
+uniform sampler2D narrow_halo;
+uniform sampler2D wide_halo;
 #endif
 #if OVERLAY
 uniform sampler2D overlay;
@@ -65,7 +66,9 @@ vec3 signal_at(ivec2 pixel) {
     float off_axis_px2 = dot(from_centre_px, from_centre_px);
     vec3 signal = max(through_glass(pixel, from_centre_px), 0.0);
 #if GLARE
-    signal = mix(signal, tent_enlarged(halo, glass.halo_texel_uv, pixel), glass.scatter);
+    signal = signal * (1.0 - glass.scatter.x - glass.scatter.y)
+        + textureLod(narrow_halo, (vec2(pixel) + 0.5) * glass.narrow_pixel_uv, 0.0).rgb * glass.scatter.x
+        + textureLod(wide_halo, (vec2(pixel) + 0.5) * glass.wide_pixel_uv, 0.0).rgb * glass.scatter.y;
 #endif
 #if SPIKES
     signal += spikes_at(pixel);
@@ -78,28 +81,34 @@ vec3 signal_at(ivec2 pixel) {
     return min(signal * vignette * detector.balance, HALF_MAX);
 }
 
-void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, glass.size))) return;
-
+void develop(ivec2 pixel) {
     uvec4 bits = random_bits(uvec2(pixel), detector.tick);
     vec3 signal = signal_at(pixel);
-    if (detector.well_electrons > 0.0) {
-        signal = with_noise(signal, detector.well_electrons, detector.read_electrons, bits);
+    if (detector.per_electron > 0.0) {
+        signal = with_noise(signal, detector.per_electron, detector.read_variance, bits);
         signal = max(signal - detector.black, detector.least);
     }
-    if (screen.encoding == SIGNAL) {
+    if (ENCODING == SIGNAL) {
         imageStore(display, pixel, vec4(signal, 1.0));
         return;
     }
 
     vec3 shown = respond(signal, screen.curve, screen.headroom, screen.shoulder);
-    if (aid.kind != 0u) shown = assisted(aid.kind, signal, shown, screen.headroom, pixel);
+    if (ASSIST != 0) shown = assisted(ASSIST, signal, shown, screen.headroom, pixel);
 #if OVERLAY
     vec4 panels = texelFetch(overlay, pixel, 0);
 #else
     vec4 panels = vec4(0.0);
 #endif
-    vec3 code = encode(shown, panels, screen.encoding);
+    vec3 code = encode(shown, panels, ENCODING);
     imageStore(display, pixel, vec4(with_dither(code, screen.dither_step * (1.0 - panels.a), bits), 1.0));
+}
+
+// An invocation takes several rows, and loads the many parameters once for them all.
+void main() {
+    ivec2 pixel = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy * uvec2(1, ROWS) + gl_LocalInvocationID.xy);
+    for (int row = 0; row < ROWS && all(lessThan(pixel, glass.size)); row++) {
+        develop(pixel);
+        pixel.y += int(gl_WorkGroupSize.y);
+    }
 }

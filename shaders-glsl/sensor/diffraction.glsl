@@ -8,6 +8,8 @@ readonly buffer RayTable { float ray_table[]; };
 const float RAY_STEPS = 128.0;
 // Diffracted energy grows with wavelength: 610, 550 and 465 nm.
 const vec3 DIFFRACTED_COLOUR = vec3(610.0, 550.0, 465.0) / 550.0;
+// A signal this small changes no 8-bit code.
+const float FAINTEST = 2e-4;
 
 float rays_up_to(float periods) {
     float position = min(fract(periods) * RAY_STEPS, RAY_STEPS - 0.001);
@@ -32,10 +34,17 @@ vec3 solar_glow(vec2 position_px) {
     if (sun.wrap_px > 0.0) offset.x -= sun.wrap_px * round(offset.x / sun.wrap_px);
     float squared = dot(offset, offset);
     float flux = min(sun.flux_cd_m2 * exposure.pre_exposure, 1e24);
+    float scattered = max(flux - sun.captured_flux, 0.0);
 
-    float halo = inversesqrt(1.0 + squared * sun.per_skirt_px2) / (squared + sun.core_px2);
-    vec2 along_streak = offset * sun.per_streak_px;
-    float streak = exp2(-abs(along_streak.x)) / (1.0 + along_streak.y * along_streak.y);
-    float scattered = max(flux - sun.captured_flux, 0.0) * (sun.halo * halo + sun.streak * streak * streak);
-    return sun.colour * (scattered + flux * sun.spikes * diffracted(offset, sun.radius_px));
+    // Most of the picture is too far from the Sun for one part or another to show.
+    vec3 glow = vec3(0.0);
+    float faintest = FAINTEST * squared * sqrt(squared);
+    if (scattered * sun.halo * sun.skirt_px > faintest) {
+        float halo = sun.skirt_px * inversesqrt(sun.skirt_px * sun.skirt_px + squared) / (squared + sun.core_px2);
+        vec2 along_streak = offset * sun.per_streak_px;
+        float streak = exp2(-abs(along_streak.x)) / (1.0 + along_streak.y * along_streak.y);
+        glow += max(scattered * (sun.halo * halo + sun.streak * streak * streak) - FAINTEST, 0.0);
+    }
+    if (flux * sun.spikes * rays.contrast > faintest) glow += flux * sun.spikes * diffracted(offset, sun.radius_px);
+    return glow * sun.colour;
 }

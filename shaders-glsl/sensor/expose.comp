@@ -15,25 +15,30 @@ const float MOST_SHARE = 0.999;
 const float METERED_LEVEL = 0.72;
 
 shared float counts[BINS];
+// Each bin's part in the metered mean: its kept samples times their luminance.
+shared float weights[BINS];
+
+float weight_of(uint bin) {
+    float below = 0.0;
+    float total = 0.0;
+    [[unroll]] for (uint other = 0u; other < BINS; other++) {
+        total += counts[other];
+        below += other < bin ? counts[other] : 0.0;
+    }
+    float kept = min(below + counts[bin], total * MOST_SHARE) - max(below, total * LEAST_SHARE);
+    return max(kept, 0.0) * exp2(stop_at_centre(bin));
+}
 
 // The exposure value that the histogram asks for. Also records the bins that counted.
 float metered_ev() {
-    float total = 0.0;
-    for (uint bin = 0u; bin < BINS; bin++) total += counts[bin];
-
-    float below = 0.0;
     vec2 weighted_stops = vec2(0.0);
     uvec2 metered = uvec2(BINS, 0u);
-    for (uint bin = 0u; bin < BINS; bin++) {
-        float kept = min(below + counts[bin], total * MOST_SHARE) - max(below, total * LEAST_SHARE);
-        below += counts[bin];
-        if (kept <= 0.0) continue;
-        float stop = stop_at_centre(bin);
-        weighted_stops += vec2(stop, 1.0) * kept * exp2(stop);
-        metered = uvec2(min(metered.x, bin), bin + 1u);
+    [[unroll]] for (uint bin = 0u; bin < BINS; bin++) {
+        weighted_stops += vec2(stop_at_centre(bin), 1.0) * weights[bin];
+        metered = weights[bin] > 0.0 ? uvec2(min(metered.x, bin), bin + 1u) : metered;
     }
-    state.metered_bins = metered;
-    if (total == 0.0) return control.least_ev;
+    state.metered_bins = min(metered, metered.y);
+    if (metered.y == 0u) return control.least_ev;
     float stop = weighted_stops.x / weighted_stops.y - log2(state.pre_exposure);
     return stop - log2(METERED_LEVEL) - control.compensation;
 }
@@ -44,6 +49,8 @@ void main() {
     counts[bin] = float(count);
     state.tally.bins[bin] = count;
     tally.bins[bin] = 0u;
+    barrier();
+    weights[bin] = weight_of(bin);
     barrier();
     if (bin != 0u) return;
 

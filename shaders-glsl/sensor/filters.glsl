@@ -11,9 +11,29 @@ vec3 finite_or(vec3 light, vec3 fallback) {
 // A broken pixel is patched from the one beside it, as a camera patches a dead one.
 vec3 light_of_pixel(sampler2D light, ivec2 pixel) {
     vec3 seen = texelFetch(light, pixel, 0).rgb;
-    if (is_finite(seen)) return seen;
-    ivec2 beside = min(ivec2(pixel.x ^ 1, pixel.y), textureSize(light, 0) - 1);
-    return finite_or(texelFetch(light, beside, 0).rgb, vec3(0.0));
+    [[dont_flatten]] if (!is_finite(seen)) {
+        ivec2 beside = min(ivec2(pixel.x ^ 1, pixel.y), textureSize(light, 0) - 1);
+        seen = finite_or(texelFetch(light, beside, 0).rgb, vec3(0.0));
+    }
+    return seen;
+}
+
+// The mean of the 2×2 pixels that meet at a corner.
+vec3 block_mean(sampler2D light, ivec2 corner, vec2 pixel_uv) {
+    vec3 mean = textureLod(light, vec2(corner) * pixel_uv, 0.0).rgb;
+    [[dont_flatten]] if (!is_finite(mean)) {
+        mean = light_of_pixel(light, clamp(corner, ivec2(0), textureSize(light, 0) - 1));
+    }
+    return mean;
+}
+
+// The mean of four bilinear taps at the corners of a rectangle. Half a texel away, they make a
+// 3×3 tent.
+vec3 four_taps(sampler2D source, vec2 uv, vec2 offset_uv) {
+    vec2 low = uv - offset_uv;
+    vec2 high = uv + offset_uv;
+    return 0.25 * (textureLod(source, low, 0.0) + textureLod(source, vec2(high.x, low.y), 0.0)
+        + textureLod(source, vec2(low.x, high.y), 0.0) + textureLod(source, high, 0.0)).rgb;
 }
 
 // Adds a weighted sample to a sum whose alpha is the weight so far.
@@ -23,17 +43,4 @@ void add_finite(inout vec4 sum, vec3 light, float weight) {
 
 vec3 mean_of(vec4 sum) {
     return max(sum.rgb, 0.0) / max(sum.a, 1e-6);
-}
-
-// A half-size image at `pixel`, enlarged bilinearly and smoothed by a 3×3 tent. Along each axis
-// that weighs four texels 1, 5, 7 and 3 in sixteen, which is two bilinear taps.
-vec3 tent_enlarged(sampler2D half_size, vec2 texel_uv, ivec2 pixel) {
-    vec2 centre = (vec2(pixel >> 1) + 0.5) * texel_uv;
-    vec2 outward = (vec2(pixel & 1) * 2.0 - 1.0) * texel_uv;
-    vec2 minor = centre + outward * (7.0 / 6.0);
-    vec2 major = centre - outward * 0.3;
-    return textureLod(half_size, major, 0.0).rgb * (25.0 / 64.0)
-        + textureLod(half_size, vec2(minor.x, major.y), 0.0).rgb * (15.0 / 64.0)
-        + textureLod(half_size, vec2(major.x, minor.y), 0.0).rgb * (15.0 / 64.0)
-        + textureLod(half_size, minor, 0.0).rgb * (9.0 / 64.0);
 }

@@ -1,38 +1,49 @@
 // Halves an image with the 13-tap filter of Jimenez (SIGGRAPH 2014). Edges mirror, which keeps
 // both a flat field and the energy of a point beside the edge.
+//
+// Each tap is the mean of 2×2 texels. Nine lie on the coarser grid and four between, and
+// neighbours share nearly all of them, so a workgroup takes each once.
 #version 460
 #include <params>
 #include "common/math.glsl"
 #include "sensor/filters.glsl"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+const int SIDE = 16;
+layout(local_size_x = SIDE, local_size_y = SIDE) in;
 
 uniform sampler2D finer;
 uniform writeonly image2D coarser;
 
-// Offset in finer texels, and weight.
-const vec3 TAPS[13] = {
-    vec3(-2, -2, 1.0 / 32.0), vec3(0, -2, 1.0 / 16.0), vec3(2, -2, 1.0 / 32.0),
-    vec3(-1, -1, 1.0 / 8.0), vec3(1, -1, 1.0 / 8.0),
-    vec3(-2, 0, 1.0 / 16.0), vec3(0, 0, 1.0 / 8.0), vec3(2, 0, 1.0 / 16.0),
-    vec3(-1, 1, 1.0 / 8.0), vec3(1, 1, 1.0 / 8.0),
-    vec3(-2, 2, 1.0 / 32.0), vec3(0, 2, 1.0 / 16.0), vec3(2, 2, 1.0 / 32.0),
-};
+const int ALIGNED_SIDE = SIDE + 2;
+const int STAGGERED_SIDE = SIDE + 1;
+const int ALIGNED = ALIGNED_SIDE * ALIGNED_SIDE;
+const int TAPS = ALIGNED + STAGGERED_SIDE * STAGGERED_SIDE;
 
-vec3 tap(uvec2 pixel, int index) {
-    return textureLod(finer, (vec2(pixel * 2u + 1u) + TAPS[index].xy) * octave.source_texel_uv, 0.0).rgb;
+shared vec3 taps[TAPS];
+
+vec3 take_tap(int index) {
+    uint later = uint(index - ALIGNED);
+    ivec2 place = index < ALIGNED ? ivec2(uint(index) % ALIGNED_SIDE, uint(index) / ALIGNED_SIDE) * 2 - 1
+                                  : ivec2(later % STAGGERED_SIDE, later / STAGGERED_SIDE) * 2;
+    return block_mean(finer, ivec2(gl_WorkGroupID.xy) * 2 * SIDE + place, octave.source_texel_uv);
+}
+
+vec3 aligned_row(int first) {
+    return taps[first] + 2.0 * taps[first + 1] + taps[first + 2];
 }
 
 void main() {
-    uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, octave.size))) return;
-
-    vec3 mean = vec3(0.0);
-    for (int index = 0; index < 13; index++) mean += tap(pixel, index) * TAPS[index].z;
-    if (!is_finite(mean)) {
-        vec4 sum = vec4(0.0);
-        for (int index = 0; index < 13; index++) add_finite(sum, tap(pixel, index), TAPS[index].z);
-        mean = mean_of(sum);
+    [[unroll]] for (int first = 0; first < TAPS; first += SIDE * SIDE) {
+        int index = first + int(gl_LocalInvocationIndex);
+        if (index < TAPS) taps[index] = take_tap(index);
     }
-    imageStore(coarser, ivec2(pixel), vec4(clamp(mean, 0.0, HALF_MAX), 1.0));
+    barrier();
+
+    if (any(greaterThanEqual(gl_GlobalInvocationID.xy, octave.size))) return;
+    ivec2 lane = ivec2(gl_LocalInvocationID.xy);
+    int outer = lane.y * ALIGNED_SIDE + lane.x;
+    int inner = ALIGNED + lane.y * STAGGERED_SIDE + lane.x;
+    vec3 wide = aligned_row(outer) + 2.0 * aligned_row(outer + ALIGNED_SIDE) + aligned_row(outer + 2 * ALIGNED_SIDE);
+    vec3 narrow = taps[inner] + taps[inner + 1] + taps[inner + STAGGERED_SIDE] + taps[inner + STAGGERED_SIDE + 1];
+    imageStore(coarser, ivec2(gl_GlobalInvocationID.xy), vec4(clamp(wide / 32.0 + narrow / 8.0, 0.0, HALF_MAX), 1.0));
 }

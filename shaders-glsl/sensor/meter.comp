@@ -32,13 +32,14 @@ void main() {
     if (lane < BINS - 1u) counts[lane] = 0u;
     barrier();
 
-    uvec2 corner = gl_GlobalInvocationID.xy * 4u;
-    if (all(lessThan(corner, meter.size))) {
+    // Several samples each, because every workgroup contends for the same few bins at the end.
+    [[unroll]] for (uint row = 0u; row < ROWS; row++) {
+        uvec2 corner = (gl_GlobalInvocationID.xy * uvec2(1u, ROWS) + uvec2(0u, row)) * 4u;
         uvec2 pixel = min(corner + 2u, meter.size - 1u);
         vec3 seen = texelFetch(light, ivec2(pixel), 0).rgb;
         float cover = textureLod(meter_mask, (vec2(pixel) + 0.5) / vec2(meter.size), 0.0).r;
         uint bin = bin_of(luminance(finite_or(seen, vec3(0.0))));
-        if (bin > 0u && cover == 0.0) atomicAdd(counts[bin - 1u], 1u);
+        if (bin > 0u && cover == 0.0 && all(lessThan(corner, meter.size))) atomicAdd(counts[bin - 1u], 1u);
     }
     barrier();
 

@@ -14,22 +14,22 @@ uvec4 random_bits(uvec2 pixel, uvec2 tick) {
     return v;
 }
 
-// Box–Muller, from the first two words.
-vec3 gaussians(uvec4 bits) {
-    vec2 radius = sqrt(-2.0 * log((vec2(bits.xy >> 16u) + 0.5) / 65536.0));
-    vec2 angle = vec2(bits.xy & 0xffffu) * (TAU / 65536.0) - PI;
-    return vec3(radius.x * cos(angle.x), radius.x * sin(angle.x), radius.y * cos(angle.y));
+// From 1 up to 2, made of the top 23 bits. It spares the slow conversion unit.
+vec2 one_to_two(uvec2 bits) {
+    return uintBitsToFloat(bits >> 9u | 0x3f800000u);
 }
 
-// A signal of 1 fills a well of `well_electrons`.
-vec3 with_noise(vec3 signal, float well_electrons, float read_electrons, uvec4 bits) {
-    vec3 variance = signal * well_electrons + read_electrons * read_electrons;
-    return signal + gaussians(bits) * sqrt(variance) / well_electrons;
+// A signal of 1 fills a well. Box and Muller's Gaussians, from the first two words.
+vec3 with_noise(vec3 signal, float per_electron, float read_variance, uvec4 bits) {
+    vec2 radius2 = -2.0 * log(2.0 - one_to_two(bits.xy));
+    vec2 angle = one_to_two(bits.xy << 20u) * TAU - 3.0 * PI;
+    vec3 variance = signal * per_electron + read_variance;
+    return signal + sqrt(abs(radius2.xxy * variance)) * vec3(cos(angle.x), sin(angle.x), cos(angle.y));
 }
 
 // Triangular over ±1 step, from the last two words. It narrows at the ends, so black stays black.
 vec3 with_dither(vec3 code, float step_size, uvec4 bits) {
     const uvec3 SHIFTS = uvec3(0u, 10u, 20u);
-    vec3 triangular = (vec3(bits.zzz >> SHIFTS & 1023u) - vec3(bits.www >> SHIFTS & 1023u)) / 1024.0;
+    vec3 triangular = vec3(ivec3(bits.zzz >> SHIFTS & 1023u) - ivec3(bits.www >> SHIFTS & 1023u)) / 1024.0;
     return code + triangular * clamp(2.0 * min(code, 1.0 - code), 0.0, step_size);
 }

@@ -2,14 +2,16 @@
 #version 460
 #include "sensor/blur.glsl"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+layout(local_size_x = 8, local_size_y = 16) in;
 
 uniform sampler2D light;
 uniform sampler2D motion;
-uniform sampler2D neighbourhoods;
+readonly buffer Neighbourhoods { BlurTile neighbourhoods[]; };
 uniform writeonly image2D smeared;
 
 const int TAPS = 12;
+// Bilinear taps this far apart join into a line, even through a star.
+const float TAP_SPACING_PX = 1.6;
 // Surfaces whose distances differ by less than this ratio hide neither one the other.
 const float SAME_DEPTH = 1.05;
 
@@ -22,10 +24,15 @@ vec3 light_at(vec2 position_px) {
     return textureLod(light, position_px * blur.pixel_uv, 0.0).rgb;
 }
 
-// Where everything moves alike, as in a pan, depth does not matter.
-vec3 even_smear(vec2 position, vec2 streak) {
+// Where everything moves alike, as in a pan, depth does not matter. Short streaks need fewer
+// taps, and so does a picture that defocus has already smoothed.
+vec3 even_smear(vec2 position, vec2 streak, float least_disk_px) {
+    float count = clamp(ceil(length(streak) / max(TAP_SPACING_PX, least_disk_px / 5.0)), 2.0, float(TAPS));
+    // Spaced so that they have the variance of the whole line.
+    vec2 stride = streak * inversesqrt(count * count - 1.0);
+    vec2 there = position - stride * (0.5 * (count - 1.0));
     vec4 sum = vec4(0.0);
-    for (int tap = 0; tap < TAPS; tap++) add_finite(sum, light_at(position + streak * moment_of(tap)), 1.0);
+    for (int tap = 0; tap < int(count); tap++, there += stride) add_finite(sum, light_at(there), 1.0);
     return mean_of(sum);
 }
 
@@ -56,11 +63,11 @@ void main() {
     if (any(greaterThanEqual(pixel, blur.size))) return;
 
     vec2 position = vec2(pixel) + 0.5;
-    Neighbourhood around = neighbourhood_at(neighbourhoods, pixel);
+    BlurTile around = neighbourhoods[tile_at(pixel)];
     bool moves = dot(around.streak_px, around.streak_px) > 0.25;
     vec3 seen;
     if (moves && around.streak_spread_px < 1.0) {
-        seen = even_smear(position, around.streak_px);
+        seen = even_smear(position, around.streak_px, around.least_disk_px);
     } else {
         seen = light_of_pixel(light, pixel);
         if (moves) seen = layered_smear(position, around.streak_px, seen);

@@ -16,7 +16,7 @@ const float FAINTEST = 0.002;
 // Shorter spikes would hide under the point itself.
 const float SHORTEST_PX = 4.0;
 // The share of a point's flux in its brightest quarter-size texel is at least this.
-const float PEAK_SHARE = 1.0 / 128.0;
+const float PEAK_SHARE = 1.0 / 80.0;
 
 shared uint brightest;
 shared vec3 fluxes[64];

@@ -70,7 +70,7 @@ fn camera() -> Camera {
     Camera::looking(DVec3::ZERO, DVec3::X, DVec3::Y, projection)
 }
 
-fn cases(size: UVec2) -> [(&'static str, SensorFrame); 5] {
+fn cases(size: UVec2) -> [(&'static str, SensorFrame); 6] {
     let sun = camera().ray(DVec2::new(0.75, 0.25), size).map(|direction| Sun {
         direction,
         angular_radius_rad: 0.004_65,
@@ -90,6 +90,7 @@ fn cases(size: UVec2) -> [(&'static str, SensorFrame); 5] {
         ("default on HDR10", SensorFrame { output: Output::Screen(OutputSpace::Hdr10), ..default }),
         ("default with the panel", SensorFrame { instruments: true, ..default }),
         ("physical with the panel", physical),
+        ("shutter blur in focus", SensorFrame { settings, ..physical }),
         ("everything on", SensorFrame { lens, settings, nearest_m: PLANET_M, ..physical }),
     ]
 }

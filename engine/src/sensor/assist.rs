@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::Assist;
 use crate::shader_struct;
 
 /// The false colours in linear Rec.709, from the darkest band to the brightest.
@@ -24,7 +23,6 @@ pub const MID_GREY_BAND: i32 = 5;
 
 shader_struct! {
     pub(super) struct AssistParams {
-        kind: u32,
         mid_grey: f32,
         mid_grey_band: i32,
         stops_per_band: f32,
@@ -32,16 +30,9 @@ shader_struct! {
     }
 }
 
-pub(super) fn params(assist: Assist) -> AssistParams {
-    AssistParams {
-        kind: match assist {
-            Assist::Off => 0,
-            Assist::FalseColour => 1,
-            Assist::Clipping => 2,
-        },
-        mid_grey: 0.18,
-        mid_grey_band: MID_GREY_BAND,
-        stops_per_band: STOPS_PER_FALSE_COLOUR as f32,
-        colours: FALSE_COLOURS,
-    }
-}
+pub(super) const PARAMS: AssistParams = AssistParams {
+    mid_grey: 0.18,
+    mid_grey_band: MID_GREY_BAND,
+    stops_per_band: STOPS_PER_FALSE_COLOUR as f32,
+    colours: FALSE_COLOURS,
+};

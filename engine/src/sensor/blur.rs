@@ -7,7 +7,7 @@ use super::iris::Iris;
 use super::{Inputs, SensorFrame};
 use crate::camera::Viewpoint;
 use crate::gpu::Format;
-use crate::graph::{Graph, Image};
+use crate::graph::{Buffer, Graph, Image};
 use crate::shader_struct;
 
 /// `sensor/blur.glsl` agrees with both.
@@ -17,8 +17,18 @@ pub(super) const WIDEST_DISK_PX: f64 = 40.0;
 const SHARP_PX: f64 = 0.5;
 
 shader_struct! {
+    /// The extremes of a tile, or of the 3×3 tiles about it.
+    struct BlurTile {
+        streak_px: Vec2,
+        /// How far any streak departs from that longest one.
+        streak_spread_px: f32,
+        near_disk_px: f32,
+        least_disk_px: f32,
+    }
+
     struct BlurParams {
         size: IVec2,
+        tiles: IVec2,
         pixel_uv: Vec2,
         halved_texel_uv: Vec2,
         motion_per_px: Vec2,
@@ -42,6 +52,7 @@ pub(super) fn apply(
     let open_frames = (lens.shutter_s as f32 / viewpoint.elapsed_s).min(1.0);
     let params = BlurParams {
         size: size.as_ivec2(),
+        tiles: size.map(|side| side.div_ceil(TILE_PX)).as_ivec2(),
         pixel_uv: texel_uv(inputs.light),
         halved_texel_uv: half_of(size).as_vec2().recip(),
         motion_per_px: inputs.motion.size().as_vec2() / size.as_vec2(),
@@ -65,15 +76,17 @@ pub(super) fn apply(
         .read("neighbourhoods", &neighbourhoods)
         .write("smeared", &mut smeared)
         .params("blur", params)
+        .uses::<BlurTile>()
         .dispatch_over(size);
     frame.settings.shutter_blur.then_some(smeared).or(defocused)
 }
 
-/// The maxima of each tile's neighbourhood, and the halved picture with its blur in alpha.
-fn survey(graph: &mut Graph, params: BlurParams, inputs: &Inputs<'_>) -> (Image, Image) {
+/// The extremes of each tile's neighbourhood, and the halved picture with its blur in alpha.
+fn survey(graph: &mut Graph, params: BlurParams, inputs: &Inputs<'_>) -> (Buffer, Image) {
     let size = inputs.light.size();
-    let count = size.map(|side| side.div_ceil(TILE_PX));
-    let mut tiles = graph.image("sensor.tiles", Format::Rgba16Float, count);
+    let count = params.tiles.as_uvec2();
+    let bytes = u64::from(count.element_product()) * size_of::<BlurTile>() as u64;
+    let mut tiles = graph.buffer("sensor.tiles", bytes);
     let mut halved = graph.image("sensor.halved", Format::Rgba16Float, half_of(size));
     graph
         .compute("sensor.blur.tiles", "sensor/blur_tiles.comp")
@@ -82,13 +95,16 @@ fn survey(graph: &mut Graph, params: BlurParams, inputs: &Inputs<'_>) -> (Image,
         .write("tiles", &mut tiles)
         .write("halved", &mut halved)
         .params("blur", params)
+        .uses::<BlurTile>()
         .dispatch_groups(count);
 
-    let mut neighbourhoods = graph.image("sensor.neighbourhoods", Format::Rgba16Float, count);
+    let mut neighbourhoods = graph.buffer("sensor.neighbourhoods", bytes);
     graph
         .compute("sensor.blur.neighbours", "sensor/blur_neighbours.comp")
         .read("tiles", &tiles)
         .write("neighbourhoods", &mut neighbourhoods)
+        .params("blur", params)
+        .uses::<BlurTile>()
         .dispatch_over(count);
     (neighbourhoods, halved)
 }
@@ -98,7 +114,7 @@ fn defocus(
     params: BlurParams,
     iris: &Iris,
     inputs: &Inputs<'_>,
-    neighbourhoods: &Image,
+    neighbourhoods: &Buffer,
     halved: &Image,
 ) -> Image {
     let mut far = graph.image("sensor.far_layer", Format::Rgba16Float, halved.size());
@@ -110,6 +126,7 @@ fn defocus(
         .write("far_layer", &mut far)
         .write("near_layer", &mut near)
         .params("blur", params)
+        .uses::<BlurTile>()
         .params("iris", iris.taps())
         .dispatch_over(halved.size());
 
@@ -123,6 +140,7 @@ fn defocus(
         .read("near_layer", &near)
         .write("defocused", &mut defocused)
         .params("blur", params)
+        .uses::<BlurTile>()
         .dispatch_over(inputs.light.size());
     defocused
 }

@@ -2,13 +2,13 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
 
-use super::glare::{Glare, SCATTER, texel_uv};
+use super::glare::{Glare, texel_uv};
 use super::iris::Iris;
 use super::spikes::{BrightPoint, Spikes};
 use super::sun::SunGlow;
 use super::{Exposure, Look, Output, SensorFrame, assist, blackbody_rgb};
 use crate::camera::{Projection, Viewpoint};
-use crate::gpu::{OutputSpace, Sampler};
+use crate::gpu::OutputSpace;
 use crate::graph::{Buffer, Graph, Image};
 use crate::shader_struct;
 
@@ -17,12 +17,17 @@ const FULL_WELL_ELECTRONS: f64 = 20_000.0;
 const READ_NOISE_ELECTRONS: f64 = 3.0;
 const DAYLIGHT_K: f64 = 6500.0;
 
+const ROWS_PER_INVOCATION: u32 = 4;
+/// The pixels of one workgroup of `sensor/develop.comp`.
+const GROUP_PX: UVec2 = UVec2::new(16, 8 * ROWS_PER_INVOCATION);
+
 shader_struct! {
     struct GlassParams {
         size: IVec2,
         pixel_uv: Vec2,
-        halo_texel_uv: Vec2,
-        scatter: f32,
+        narrow_pixel_uv: Vec2,
+        wide_pixel_uv: Vec2,
+        scatter: Vec2,
         lateral_px: f32,
         vignette: f32,
         /// The squared tangent of the angle off the axis, for each squared pixel.
@@ -34,20 +39,19 @@ shader_struct! {
     struct DetectorParams {
         balance: Vec3,
         tick: UVec2,
-        /// 0 for no noise.
-        well_electrons: f32,
-        read_electrons: f32,
+        /// The signal of one electron, or 0 for no noise.
+        per_electron: f32,
+        read_variance: f32,
         /// The signal that is taken off, and the least that is left.
         black: f32,
         least: f32,
     }
 
-    /// The codes are those of `sensor/response.glsl` and `sensor/encoding.glsl`.
     struct ScreenParams {
+        /// A code of `sensor/response.glsl`.
         curve: u32,
         headroom: f32,
         shoulder: f32,
-        encoding: u32,
         dither_step: f32,
     }
 }
@@ -72,8 +76,19 @@ pub(super) fn finish(
 ) -> Image {
     let size = viewpoint.display_size;
     let mut display = graph.image("sensor.display", frame.output.format(), size);
+    // The codes of `sensor/encoding.glsl`.
+    let encoding = match frame.output.space() {
+        Some(OutputSpace::Srgb) => 0,
+        Some(OutputSpace::DisplayP3) => 1,
+        Some(OutputSpace::Hdr10) => 2,
+        Some(OutputSpace::ScRgb) => 3,
+        None => 4,
+    };
     let mut pass = graph
         .compute("sensor.develop", "sensor/develop.comp")
+        .define("ROWS", ROWS_PER_INVOCATION)
+        .define("ENCODING", encoding)
+        .define("ASSIST", frame.settings.assist as u8)
         .define("GLARE", frame.settings.glare)
         .define("SPIKES", optics.spikes.is_some())
         .define("OVERLAY", overlay.is_some())
@@ -85,9 +100,9 @@ pub(super) fn finish(
         .params("rays", optics.iris.ray_params())
         .params("detector", detector(frame))
         .params("screen", screen(frame))
-        .params("aid", assist::params(frame.settings.assist));
+        .params("aid", assist::PARAMS);
     if frame.settings.glare {
-        pass = pass.sample("halo", &optics.glare.halo, Sampler::MIRROR);
+        pass = pass.read("narrow_halo", &optics.glare.narrow).read("wide_halo", &optics.glare.wide);
     }
     if let Some(Spikes { points, lists, params }) = &optics.spikes {
         pass = pass.read("points", points).read("lists", lists);
@@ -96,7 +111,7 @@ pub(super) fn finish(
     if let Some(overlay) = overlay {
         pass = pass.read("overlay", overlay);
     }
-    pass.write("display", &mut display).dispatch_over(size);
+    pass.write("display", &mut display).dispatch_groups((size + GROUP_PX - 1) / GROUP_PX);
     display
 }
 
@@ -110,8 +125,9 @@ fn glass(viewpoint: &Viewpoint, frame: &SensorFrame, optics: &Optics<'_>) -> Gla
     GlassParams {
         size: size.as_ivec2(),
         pixel_uv: texel_uv(optics.light),
-        halo_texel_uv: texel_uv(&optics.glare.halo),
-        scatter: SCATTER as f32,
+        narrow_pixel_uv: texel_uv(&optics.glare.narrow) / 2.0,
+        wide_pixel_uv: texel_uv(&optics.glare.wide) / 4.0,
+        scatter: Glare::scatter(),
         lateral_px: if parts_colours { flaws.lateral_px as f32 } else { 0.0 },
         vignette: if vignettes { (1.0 - flaws.vignette_correction) as f32 } else { 0.0 },
         tangent2_per_px2: viewpoint.camera.pixel_angle_rad(size.y).powi(2) as f32,
@@ -140,16 +156,15 @@ fn detector(frame: &SensorFrame) -> DetectorParams {
     DetectorParams {
         balance,
         tick: UVec2::new(frame.tick as u32, (frame.tick >> 32) as u32),
-        well_electrons: if settings.noise { well as f32 } else { 0.0 },
-        read_electrons: READ_NOISE_ELECTRONS as f32,
+        per_electron: if settings.noise { well.recip() as f32 } else { 0.0 },
+        read_variance: read_noise * read_noise,
         black,
         least,
     }
 }
 
 fn screen(frame: &SensorFrame) -> ScreenParams {
-    let space = frame.output.space();
-    let is_hdr = matches!(space, Some(OutputSpace::Hdr10 | OutputSpace::ScRgb));
+    let is_hdr = matches!(frame.output.space(), Some(OutputSpace::Hdr10 | OutputSpace::ScRgb));
     let (curve, shoulder) = match frame.settings.look {
         Look::Neutral => (0, 0.72),
         Look::Gentle => (0, 0.58),
@@ -161,13 +176,6 @@ fn screen(frame: &SensorFrame) -> ScreenParams {
         curve,
         headroom: if is_hdr { frame.settings.peak as f32 } else { 1.0 },
         shoulder,
-        encoding: match space {
-            Some(OutputSpace::Srgb) => 0,
-            Some(OutputSpace::DisplayP3) => 1,
-            Some(OutputSpace::Hdr10) => 2,
-            Some(OutputSpace::ScRgb) => 3,
-            None => 4,
-        },
         dither_step: match frame.output {
             Output::Screen(_) if !is_hdr => 1.0 / 255.0,
             Output::Sixteen => 1.0 / 65_535.0,

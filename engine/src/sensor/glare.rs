@@ -17,13 +17,9 @@ const DOWN: [&str; 6] = [
     "sensor.glare.down5",
     "sensor.glare.down6",
 ];
-const UP: [&str; 5] = [
-    "sensor.glare.up1",
-    "sensor.glare.up2",
-    "sensor.glare.up3",
-    "sensor.glare.up4",
-    "sensor.glare.up5",
-];
+/// The first octave has no pass: the sensor's last reads it beside the mean of the rest.
+const UP: [&str; 4] =
+    ["sensor.glare.up2", "sensor.glare.up3", "sensor.glare.up4", "sensor.glare.up5"];
 
 shader_struct! {
     struct Octave {
@@ -35,26 +31,33 @@ shader_struct! {
 }
 
 pub(super) struct Glare {
-    /// The mean of the octaves, at half size.
-    pub halo: Image,
+    /// The first octave, at half size.
+    pub narrow: Image,
+    /// The mean of the others, at quarter size.
+    pub wide: Image,
     /// The picture at quarter size.
     pub quartered: Image,
 }
 
-pub(super) fn spread(graph: &mut Graph, light: &Image) -> Glare {
-    let first = halve(graph, DOWN[0], light);
-    let second = halve(graph, DOWN[1], &first);
-    let wide = mean_from(graph, &second, 1);
-    Glare { halo: fold(graph, &first, &wide, 0), quartered: second }
+impl Glare {
+    /// The shares of all light that `narrow` and `wide` stand for.
+    pub fn scatter() -> Vec2 {
+        let narrow = SCATTER as f32 / DOWN.len() as f32;
+        Vec2::new(narrow, SCATTER as f32 - narrow)
+    }
 }
 
-/// The mean of an octave and all the coarser ones.
-fn mean_from(graph: &mut Graph, level: &Image, octave: usize) -> Image {
-    let mut coarser = halve(graph, DOWN[octave + 1], level);
-    if octave + 1 < UP.len() {
-        coarser = mean_from(graph, &coarser, octave + 1);
+pub(super) fn spread(graph: &mut Graph, light: &Image) -> Glare {
+    let mut finer = *light;
+    let levels = DOWN.map(|name| {
+        finer = halve(graph, name, &finer);
+        finer
+    });
+    let mut wide = finer;
+    for octave in (1..DOWN.len() - 1).rev() {
+        wide = fold(graph, &levels[octave], &wide, octave);
     }
-    fold(graph, level, &coarser, octave)
+    Glare { narrow: levels[0], wide, quartered: levels[1] }
 }
 
 pub(super) fn half_of(size: UVec2) -> UVec2 {
@@ -79,9 +82,10 @@ fn halve(graph: &mut Graph, name: &'static str, finer: &Image) -> Image {
 
 fn fold(graph: &mut Graph, level: &Image, coarser: &Image, octave: usize) -> Image {
     let (size, share) = (level.size(), 1.0 / (DOWN.len() - octave) as f32);
-    let mut halo = graph.image(UP[octave], Format::Rgba16Float, size);
+    let mut halo = graph.image(UP[octave - 1], Format::Rgba16Float, size);
     graph
-        .compute(UP[octave], "sensor/glare_up.comp")
+        .compute(UP[octave - 1], "sensor/glare_up.comp")
+        .define("IS_LAST", octave == 1)
         .read("level", level)
         .sample("coarser", coarser, Sampler::MIRROR)
         .write("halo", &mut halo)

@@ -18,6 +18,8 @@ const RAYS: f64 = 2.0 * BLADES;
 const ROUND_F_NUMBER: f64 = 1.4;
 /// The shape is rounded to this many steps, so that dragging a dial seldom transforms it again.
 const SHAPE_STEPS: f64 = 12.0;
+/// How much brighter than the mean the middle of a ray can be. It bounds a spike's length.
+pub(super) const RAY_CONTRAST: f64 = 12.0;
 
 const FEW_TAPS: usize = 12;
 const MANY_TAPS: usize = 48;
@@ -38,6 +40,7 @@ shader_struct! {
     pub(super) struct RayParams {
         rotation_rad: f32,
         periods_per_rad: f32,
+        contrast: f32,
     }
 }
 
@@ -93,7 +96,11 @@ impl Iris {
     }
 
     pub fn ray_params(&self) -> RayParams {
-        RayParams { rotation_rad: self.rotation_rad as f32, periods_per_rad: (RAYS / TAU) as f32 }
+        RayParams {
+            rotation_rad: self.rotation_rad as f32,
+            periods_per_rad: (RAYS / TAU) as f32,
+            contrast: RAY_CONTRAST as f32,
+        }
     }
 
     pub fn ray_table(&self, graph: &mut Graph, cache: &mut RayCache) -> Buffer {

@@ -14,6 +14,7 @@ use crate::shader_struct;
 pub const BINS: usize = 64;
 /// The meter looks at one pixel in this many along each axis.
 const STRIDE_PX: u32 = 4;
+const ROWS_PER_INVOCATION: u32 = 4;
 pub(super) const READBACK: &str = "sensor.reading";
 
 shader_struct! {
@@ -55,7 +56,11 @@ pub(super) fn measure(
         .modify("tally", tally)
         .params("meter", MeterParams { size, probe_uv })
         .uses::<MeterTally>()
-        .dispatch_over(size.map(|side| side.div_ceil(STRIDE_PX)));
+        .define("ROWS", ROWS_PER_INVOCATION)
+        .dispatch_over(UVec2::new(
+            size.x.div_ceil(STRIDE_PX),
+            size.y.div_ceil(STRIDE_PX * ROWS_PER_INVOCATION),
+        ));
 }
 
 /// What the meter saw a few frames ago.

@@ -44,11 +44,11 @@ pub enum Look {
 pub enum Assist {
     /// None.
     #[default]
-    Off,
+    Off = 0,
     /// A colour for each two stops of signal.
-    FalseColour,
+    FalseColour = 1,
     /// Stripes where highlights clip or shadows are lost.
-    Clipping,
+    Clipping = 2,
 }
 
 /// The `[sensor]` of a view.

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::SensorFrame;
 use super::glare::Glare;
-use super::iris::Iris;
+use super::iris::{Iris, RAY_CONTRAST};
 use super::sun::SunGlow;
 use crate::graph::{Buffer, Graph, Image};
 use crate::shader_struct;
@@ -12,8 +12,6 @@ use crate::shader_struct;
 /// `sensor/spikes.glsl` agrees with both.
 const CELL_PX: u32 = 32;
 const WORDS_PER_CELL: u32 = 8;
-/// How much brighter than the mean the middle of a ray can be. It bounds a spike's length.
-const RAY_CONTRAST: f64 = 12.0;
 
 shader_struct! {
     pub(super) struct BrightPoint {

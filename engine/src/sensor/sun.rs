@@ -52,7 +52,7 @@ shader_struct! {
         colour: Vec3,
         halo: f32,
         core_px2: f32,
-        per_skirt_px2: f32,
+        skirt_px: f32,
         streak: f32,
         per_streak_px: Vec2,
         spikes: f32,
@@ -115,7 +115,7 @@ impl Placed {
             radius_px: self.radius_px as f32,
             colour: self.colour.as_vec3(),
             core_px2: core_px.powi(2) as f32,
-            per_skirt_px2: self.skirt_px(core_px).powi(-2) as f32,
+            skirt_px: self.skirt_px(core_px) as f32,
             wrap_px: self.wrap_px as f32,
             ..SunGlow::zeroed()
         }
