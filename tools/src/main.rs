@@ -11,15 +11,18 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "starlens-tools", version)]
 enum Command {
+    /// Add a star catalogue to your mods folder
+    ImportStars(stars::import::Args),
     /// Rebuild the shipped star catalogue from its sources
-    PackStars(stars::Args),
+    PackStars(stars::pack::Args),
     /// Rebuild the shipped planet maps from their sources
     PackMaps(maps::Args),
 }
 
 fn main() -> ExitCode {
     starlens::cli::exit_code(match Command::parse() {
-        Command::PackStars(args) => stars::run(&args),
+        Command::ImportStars(args) => stars::import::run(&args),
+        Command::PackStars(args) => stars::pack::run(&args),
         Command::PackMaps(args) => maps::run(&args),
     })
 }

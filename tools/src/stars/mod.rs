@@ -1,10 +1,13 @@
-//! `starlens-tools pack-stars`.
+//! `starlens-tools pack-stars` and `import-stars`: from catalogues to `.stars` files.
 
-/// The arguments of `starlens-tools pack-stars`.
-#[derive(clap::Args)]
-pub struct Args {}
-
-/// Runs the command.
-pub fn run(_: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("this build does not have `starlens-tools pack-stars`")
-}
+mod companions;
+mod distance;
+mod duplicates;
+pub mod import;
+mod neighbours;
+mod observation;
+pub mod pack;
+mod report;
+mod row;
+mod schema;
+mod table;

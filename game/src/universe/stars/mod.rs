@@ -1,1 +1,24 @@
-//! Real and generated stars.
+//! Real and generated stars: what exists, what it is called, and which of it is drawn.
+
+mod catalogue;
+mod colour;
+mod facts;
+mod file;
+mod generated;
+mod names;
+mod partition;
+mod picker;
+mod selection;
+mod streamer;
+
+pub use catalogue::{
+    CATALOGUE_FOLDER, CATALOGUE_SUFFIX, Catalogue, PUBLISHED_COUNTS, RealStar, SHIPPED_CATALOGUE,
+};
+pub use colour::interpolate;
+pub use facts::{Distance, MAG_PER_OPTICAL_DEPTH, StarFacts, find_star};
+pub use file::{Label, MOST_STARS_IN_FILE, StarFile, StarRecord};
+pub use generated::{Address, GENERATOR_VERSION, Generator, LuminosityFunction};
+pub use names::greek_letter;
+pub use picker::Picker;
+pub use selection::{Cone, Selection, Wish};
+pub use streamer::{StarStreamer, StarsInput};

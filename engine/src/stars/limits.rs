@@ -1,0 +1,84 @@
+//! Which stars are drawn as points. `stars/limits.glsl` is the GPU twin.
+
+use glam::DVec3;
+
+use super::{BANDS, CellStar};
+use crate::shader_struct;
+
+/// A star fades in over this many magnitudes, ending this far above the limit.
+pub const FADE_MAG: f64 = 0.5;
+
+/// [`Completeness`] has this many bins of V, half a magnitude wide.
+pub const COMPLETENESS_BINS: usize = 24;
+
+/// No star is invented within 25 light years of the Sun, where the real ones are known.
+const KNOWN_RADIUS_PC: f64 = 7.665;
+
+/// The share of its light that a star gives to its point. The rest stays in the glow.
+pub fn point_weight(dust_free_v: f64, limit_v: f64) -> f64 {
+    let t = ((limit_v - dust_free_v) / FADE_MAG).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// Apparent less absolute magnitude, without dust.
+pub fn distance_modulus(distance_pc: f64) -> f64 {
+    5.0 * libm::log10(distance_pc / 10.0)
+}
+
+shader_struct! {
+    /// The faintest points, as magnitudes from the eye without dust.
+    pub struct Limits {
+        /// For listed stars.
+        pub listed_v: f32,
+        /// For generated stars. A band lags behind the rest while its cells stream in.
+        pub band_v: [f32; BANDS],
+    }
+
+    /// How much of the sky from the Sun is listed, and so must not be invented as well.
+    pub struct Completeness {
+        /// The listed share of real stars, in bins of V from 5.5; the first holds all brighter too.
+        pub listed_share: [f32; COMPLETENESS_BINS],
+    }
+}
+
+impl Limits {
+    /// Brighter than any star seen from its own surface.
+    pub const NONE_V: f32 = -60.0;
+
+    /// No points at all.
+    pub const NONE: Self = Self { listed_v: Self::NONE_V, band_v: [Self::NONE_V; BANDS] };
+
+    /// Each limit combined with its fellow in `other`.
+    pub fn zip(&self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+        Self {
+            listed_v: combine(self.listed_v, other.listed_v),
+            band_v: std::array::from_fn(|band| combine(self.band_v[band], other.band_v[band])),
+        }
+    }
+}
+
+impl Completeness {
+    /// With no catalogue, every star is generated.
+    pub const NOTHING: Self = Self { listed_share: [0.0; COMPLETENESS_BINS] };
+
+    /// The bin of a magnitude, which may be past the last.
+    pub fn bin(magnitude_v: f64) -> usize {
+        ((magnitude_v - 5.5) * 2.0) as usize
+    }
+
+    /// The faint edge of a bin.
+    pub fn faintest_in_bin(bin: usize) -> f64 {
+        6.0 + bin as f64 / 2.0
+    }
+
+    /// Whether a real star takes this one's place. Dust only dims, so judging without it errs on
+    /// the side of inventing too few.
+    pub fn replaces(&self, star: &CellStar, sun_pc: DVec3) -> bool {
+        let distance_pc = star.position_pc.distance(sun_pc);
+        let bin = match distance_pc < KNOWN_RADIUS_PC {
+            true => 0,
+            false => Self::bin(star.absolute_v + distance_modulus(distance_pc)),
+        };
+        self.listed_share.get(bin).is_some_and(|&share| star.lot < f64::from(share))
+    }
+}

@@ -1,0 +1,24 @@
+#version 460
+// Draws the listed stars, moved by their proper motions.
+#include "stars/splat.glsl"
+
+readonly buffer Listed { ListedStar listed[]; };
+readonly buffer KnownDepths { float known_depths[]; };
+
+void main() {
+    uint index = gl_GlobalInvocationID.x;
+    begin_stars();
+    if (index < listed.length()) {
+        ListedStar star = listed[index];
+        vec3 velocity_km_s = vec3(unpackHalf2x16(star.motion.x), unpackHalf2x16(star.motion.y).x);
+        // In this order the sums are exact near the star.
+        precise vec3 offset_pc = star.position_pc - stars.from_sun_high_pc
+            + velocity_km_s * stars.travel_pc_per_km_s - stars.from_sun_low_pc;
+        float magnitude_v = star.magnitude_v + distance_modulus(offset_pc) - distance_modulus(star.position_pc);
+        float weight = point_weight(magnitude_v, cuts.limits.listed_v);
+        if (weight > 0.0 && may_show(offset_pc, magnitude_v)) {
+            add_star(offset_pc, magnitude_v, known_depths[index], star.motion.y >> 16, weight);
+        }
+    }
+    splat_stars();
+}

@@ -1,0 +1,115 @@
+#version 460
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+// Adds the summed stars and the spots to the picture, behind whatever covers the sky.
+#include "sensor/exposure.glsl"
+#include "stars/shape.glsl"
+
+const uint TILE_PX = 16u;
+const uint GROUP_SIZE = TILE_PX * TILE_PX;
+layout(local_size_x = TILE_PX, local_size_y = TILE_PX) in;
+
+readonly buffer Sums { uint sums[]; };
+readonly buffer Bright { uint count; Spot spots[]; } bright;
+readonly buffer PointSpots { Spot point_spots[]; };
+#if COVER_IS_APART
+uniform sampler2D cover;
+#endif
+layout(rgba16f) uniform image2D light;
+
+// Spots are summed as integers, because they arrive in no fixed order.
+const float STEPS_PER_LEVEL = 4294967296.0;
+
+shared uint nearby_count;
+shared uint nearby[GROUP_SIZE];
+
+Spot spot_at(uint index) {
+    if (index < resolve.point_count) return point_spots[index];
+    return bright.spots[index - resolve.point_count];
+}
+
+float open_sky(vec2 px) {
+#if COVER_IS_APART
+    return 1.0 - saturate(textureLod(cover, px / vec2(picture.size) + resolve.cover_shift_uv, 0.0).a);
+#else
+    // This pass stores alpha as it found it.
+    return 1.0 - saturate(imageLoad(light, ivec2(clamp(px, vec2(0.0), vec2(picture.size) - 1.0))).a);
+#endif
+}
+
+bool touches_tile(Spot spot, vec2 tile_centre_px) {
+    if (disk_radius_px(spot) >= TRACED_DISK_PX) return true;
+    float reach_px = disk_radius_px(spot) + (spot.halo_share > 0.0 ? halo_of(spot).reach_px : 1.5);
+    return all(lessThan(abs(offset_from(spot, tile_centre_px)), vec2(reach_px + 0.5 * TILE_PX)));
+}
+
+// The luminance of a pixel that holds one unit of a spot's light.
+float cd_m2_per_light(vec2 uv) {
+    if (picture.enhanced == 0u) return V_ZERO_LUX / camera_pixel_sr(picture.camera, uv, vec2(picture.size));
+    // A bright sky hides stars by 1.475 magnitudes for each tenfold rise over a dark one.
+    const float DARK_SKY_CD_M2 = 2e-4;
+    float through_air = pow(1.0 + exposure.zenith_air_cd_m2 / DARK_SKY_CD_M2, -0.59);
+    return SCENE_UNIT_CD_M2 * through_air * picture.scale * max(picture.scale, 1.0);
+}
+
+// A spot's luminance in one pixel. `hidden` gains the share of the pixel that its disk covers.
+vec3 shade(Spot spot, vec2 px, float per_light, inout float hidden) {
+    float radius_px = disk_radius_px(spot), from_limb_px, covered = 0.0;
+    float level = (1.0 - spot.halo_share) * per_light;
+    if (radius_px < TRACED_DISK_PX) {
+        level *= small_share(spot, px);
+        from_limb_px = length(offset_from(spot, px)) - radius_px;
+    } else {
+        vec2 disk = trace_disk(spot, px);
+        float least = enhanced_disk_level(spot.sin_radius) * SCENE_UNIT_CD_M2 / luminance(spot.light);
+        float physical = V_ZERO_LUX / (PI * spot.sin_radius * spot.sin_radius);
+        level = disk.x * (picture.enhanced == 0u ? physical : max(level / (PI * radius_px * radius_px), least));
+        from_limb_px = (impact(spot, px) - 1.0) * radius_px;
+        covered = disk.y;
+    }
+    hidden = max(hidden, covered);
+    if (spot.halo_share > 0.0) {
+        // A wide disk has a long limb to spread the same halo along.
+        Halo halo = halo_of(spot);
+        float thinning = 1.0 + radius_px / halo.core_px;
+        float share = halo_share(halo, max(from_limb_px, 0.0) + halo.core_px * log(thinning));
+        float is_seen = radius_px < TRACED_DISK_PX ? open_sky(spot.centre_px) : 1.0;
+        level += spot.halo_share * per_light * share * is_seen * (1.0 - covered);
+    }
+    return spot.light * level;
+}
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy + uvec2(0u, picture.rows.x);
+    vec2 px = vec2(pixel) + 0.5, uv = px / vec2(picture.size);
+    vec2 tile_centre_px = vec2(pixel - gl_LocalInvocationID.xy) + 0.5 * TILE_PX;
+    bool is_inside = all(lessThan(pixel, uvec2(picture.size.x, picture.rows.y))) && camera_covers(picture.camera, uv);
+    float per_light = is_inside ? cd_m2_per_light(uv) : 0.0;
+
+    u64vec3 spot_steps = u64vec3(0);
+    float hidden = 0.0;
+    uint spot_count = resolve.point_count + min(bright.count, bright.spots.length());
+    for (uint first = 0u; first < spot_count; first += GROUP_SIZE) {
+        if (gl_LocalInvocationIndex == 0u) nearby_count = 0u;
+        barrier();
+        uint index = first + gl_LocalInvocationIndex;
+        if (index < spot_count && touches_tile(spot_at(index), tile_centre_px)) {
+            nearby[atomicAdd(nearby_count, 1u)] = index;
+        }
+        barrier();
+        for (uint i = 0u; is_inside && i < nearby_count; i++) {
+            vec3 cd_m2 = shade(spot_at(nearby[i]), px, per_light, hidden);
+            if (luminance(cd_m2) > 0.0) spot_steps += u64vec3(expose(min(cd_m2, 1e30)) * STEPS_PER_LEVEL);
+        }
+        barrier();
+    }
+    if (!is_inside) return;
+
+    uint at = (gl_GlobalInvocationID.y * picture.size.x + pixel.x) * 3u;
+    vec3 summed = vec3(sums[at], sums[at + 1u], sums[at + 2u]) * (per_light / picture.units_per_light);
+    vec3 starlight = expose(summed) * (1.0 - hidden) + vec3(spot_steps) / STEPS_PER_LEVEL;
+    if (starlight == vec3(0.0)) return;
+    float sky = open_sky(px);
+    vec4 behind = imageLoad(light, ivec2(pixel));
+    vec3 total = behind.rgb * (1.0 - hidden * sky) + starlight * sky;
+    imageStore(light, ivec2(pixel), vec4(min(total, HALF_MAX), behind.a));
+}

@@ -1,0 +1,148 @@
+//! Stars against the dust and the glow.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use rayon::prelude::*;
+use starlens::universe::frames::SUN_PC;
+use starlens::universe::stars::{MAG_PER_OPTICAL_DEPTH, StarStreamer, find_star};
+use starlens::view::stars::StarsView;
+use starlens_engine::camera::{Projection, Viewpoint};
+use starlens_engine::galaxy::{DiffuseShare, Galaxy, GalaxyFrame, SKY_UNIT_NW};
+use starlens_engine::photometry::CD_M2_PER_NW;
+use starlens_engine::stars::{CellList, Limits, StarsFrame, distance_modulus};
+
+use crate::rig::Rig;
+use crate::{
+    BAKED, CATALOGUE, IN_AN_ARM, YEARS, dust_free_v, input, looking, perspective, stars_of,
+};
+
+fn glow_lux(rig: &mut Rig, viewpoint: &Viewpoint, diffuse_share: Option<DiffuseShare>) -> f64 {
+    let frame = GalaxyFrame { diffuse_share, ..GalaxyFrame::new(BAKED.clone()) };
+    let sky = Galaxy::default().draw(rig.runner.graph(), viewpoint, &frame);
+    let picture = rig.finish(viewpoint, &sky.radiance, SKY_UNIT_NW * CD_M2_PER_NW);
+    picture.lux().map(|(_, lux)| lux.y).sum()
+}
+
+#[test]
+fn points_and_glow_add_up_to_the_diffuse_galaxy() {
+    let (mut rig, mut streamer) = (Rig::new(&BAKED), StarStreamer::new(CATALOGUE.clone()));
+    let eyes_pc = [
+        IN_AN_ARM,
+        DVec3::new(8178.0, 0.0, 300.0),
+        DVec3::new(0.0, 0.0, 0.0),
+        DVec3::new(500.0, 350.0, -300.0),
+        DVec3::new(-2500.0, -100.0, -1500.0),
+        DVec3::new(3000.0, 1200.0, 4000.0),
+        DVec3::new(1000.0, -400.0, -13_000.0),
+        DVec3::new(0.0, 6000.0, 0.0),
+        DVec3::new(14_000.0, 9000.0, 0.0),
+        DVec3::new(0.0, 30_000.0, 0.0),
+    ];
+    for eye_pc in eyes_pc {
+        // From outside, a lens holds nearly all the light, and resolves it as a panorama cannot.
+        let projection = if eye_pc.y > 8000.0 { perspective(80.0) } else { Projection::Panorama };
+        let forward = if eye_pc.y > 8000.0 { -eye_pc } else { DVec3::X };
+        let viewpoint = looking(eye_pc, forward, projection, [96, 64]);
+        let whole_lux = glow_lux(&mut rig, &viewpoint, None);
+        for budget in [0, 100_000, 1_000_000] {
+            streamer.settle(input(&StarsView { budget }, BAKED.field(), &viewpoint));
+            let points = rig.draw(&viewpoint, streamer.frame()).total_lux() / whole_lux;
+            let glow = glow_lux(&mut rig, &viewpoint, streamer.diffuse_share()) / whole_lux;
+            println!(
+                "{eye_pc}, budget {budget}: points {points:.4} + glow {glow:.4} = {:.4}",
+                points + glow
+            );
+            assert!(
+                (points + glow - 1.0).abs() < 0.03,
+                "{points} + {glow} from {eye_pc} at {budget}"
+            );
+            assert_eq!(points > 0.005, budget > 0);
+            // Where the points are a small part, the sum alone would not show an error in them.
+            assert!(
+                (points + glow - 1.0).abs() <= 0.1 * points + 0.005,
+                "{points} for {}",
+                1.0 - glow
+            );
+        }
+    }
+}
+
+#[test]
+fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
+    let (mut rig, mut streamer) = (Rig::new(&BAKED), StarStreamer::new(CATALOGUE.clone()));
+    let (field, mut worst_share) = (BAKED.field(), 0.0_f64);
+    for eye_pc in [SUN_PC, IN_AN_ARM, DVec3::new(300.0, 60.0, 0.0), DVec3::new(0.0, 3000.0, 9000.0)]
+    {
+        let viewpoint = looking(eye_pc, DVec3::X, Projection::Panorama, [720, 360]);
+        streamer.settle(input(&StarsView { budget: 300_000 }, field, &viewpoint));
+        // A few sparse cells, so that most of their stars stand alone.
+        let cells = streamer.frame().generated.as_ref().unwrap().cells().iter();
+        let sparse: Vec<_> =
+            cells.filter(|cell| cell.count() < 20 && cell.band() < 12).copied().collect();
+        let cells: Vec<_> = sparse.iter().step_by(sparse.len() / 80).copied().collect();
+        let limit_v = streamer.frame().limits.listed_v + 1.5;
+        let frame = StarsFrame {
+            generated: Some(Arc::new(CellList::new(cells.clone()))),
+            limits: Limits { listed_v: Limits::NONE_V, band_v: [limit_v; _] },
+            budget: 1000,
+            ..streamer.frame().clone()
+        };
+        rig.pre_exposure = 10_f32.powf(0.4 * limit_v + 3.0);
+        let picture = rig.draw(&viewpoint, &frame);
+
+        let stars: Vec<_> = stars_of(&cells, field).map(|star| star.2).collect();
+        let places: Vec<_> =
+            stars.iter().map(|star| picture.locate(star.position_pc - eye_pc).unwrap()).collect();
+        let errors: Vec<f64> = (stars.par_iter().zip(&places))
+            .filter(|(star, _)| dust_free_v(star, eye_pc) < f64::from(limit_v) - 0.5)
+            .filter(|(_, px)| (3.0..717.0).contains(&px.x) && (3.0..357.0).contains(&px.y))
+            .filter(|(_, px)| {
+                places.iter().filter(|other| (**other - **px).abs().max_element() < 3.0).count()
+                    == 1
+            })
+            .filter_map(|(star, &px)| {
+                let dust_mag =
+                    MAG_PER_OPTICAL_DEPTH * field.optical_depth(eye_pc, star.position_pc);
+                let (measured_v, centroid_px, colour) =
+                    (dust_mag < 4.0).then(|| picture.measure(px, 1.5))?;
+                assert!(centroid_px.distance(px) < 0.05, "{centroid_px} should be {px}");
+                let own = starlens_engine::sensor::blackbody_rgb(star.tint.kelvin());
+                let reddening_mag = 2.5 * (colour.x / colour.z * own.z / own.x).log10();
+                let expected_mag = dust_mag * (field.reddening().z - field.reddening().x);
+                assert!(
+                    (reddening_mag - expected_mag).abs() < 0.07,
+                    "{reddening_mag} for {expected_mag}"
+                );
+                Some(
+                    (measured_v - dust_free_v(star, eye_pc) - dust_mag).abs()
+                        / (0.03 * dust_mag).max(0.05),
+                )
+            })
+            .collect();
+        assert!(errors.len() > 40, "only {} stars from {eye_pc}", errors.len());
+        worst_share = errors.iter().fold(worst_share, |worst, &share| worst.max(share));
+        println!(
+            "{} stars from {eye_pc}: the worst so far uses {worst_share:.2} of the bound",
+            errors.len()
+        );
+    }
+    assert!(worst_share < 1.25);
+}
+
+#[test]
+fn a_real_star_brightens_as_the_dust_before_it_is_left_behind() {
+    let (mut rig, mut streamer) = (Rig::new(&BAKED), StarStreamer::new(CATALOGUE.clone()));
+    let star = find_star("Deneb", &CATALOGUE, BAKED.field(), YEARS).unwrap();
+    let toward = star.heliocentric_pc.normalize();
+    let dust_mag = star.magnitude_v
+        - star.absolute_magnitude_v
+        - distance_modulus(star.heliocentric_pc.length());
+    assert!(dust_mag > 0.2);
+    rig.pre_exposure = 0.01;
+    let viewpoint =
+        looking(SUN_PC + star.heliocentric_pc - toward * 10.0, toward, perspective(30.0), [64, 64]);
+    streamer.settle(input(&StarsView { budget: 1000 }, BAKED.field(), &viewpoint));
+    let (measured_v, ..) = rig.draw(&viewpoint, streamer.frame()).measure([32.0; 2].into(), 2.0);
+    assert!((measured_v - star.absolute_magnitude_v).abs() < 0.05, "{measured_v}");
+}
