@@ -5,6 +5,7 @@
 
 pub mod camera;
 pub mod files;
+pub mod frame;
 pub mod galaxy;
 pub mod gpu;
 pub mod graph;

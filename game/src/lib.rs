@@ -5,6 +5,9 @@
 pub mod cli;
 pub mod observatory;
 pub mod photo;
+pub mod planetarium;
+pub mod profile;
 pub mod ui;
 pub mod universe;
 pub mod view;
+pub mod window;

@@ -208,6 +208,17 @@ impl Gpu {
 }
 
 impl Limits {
+    /// Those of a usual desktop GPU, for planning without one.
+    pub const TYPICAL: Self = Self {
+        max_image_size: 16_384,
+        max_samples: 8,
+        max_attachments: 8,
+        max_storage_buffer_bytes: u32::MAX as u64,
+        max_allocation_bytes: u32::MAX as u64,
+        max_workgroups: [65_535; 3],
+        params_alignment_bytes: 64,
+    };
+
     fn new(limits: &vk::PhysicalDeviceLimits, max_allocation_bytes: u64) -> Self {
         let samples =
             limits.framebuffer_color_sample_counts & limits.framebuffer_depth_sample_counts;

@@ -23,6 +23,13 @@ impl UiFrame {
     pub const FORMAT: Format = Format::Rgba8Unorm;
 }
 
+impl Drop for UiFrame {
+    fn drop(&mut self) {
+        // egui asserts that changes are applied, but a window may close before it draws them.
+        self.textures.clear();
+    }
+}
+
 pub struct UiPainter {
     /// Before `gpu`, so that it is dropped while the device lives.
     renderer: Renderer<GpuAllocator>,

@@ -159,3 +159,13 @@ impl Kept {
         self.tags.fill(0);
     }
 }
+
+impl std::fmt::Display for Reset {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::FirstFrame => "it was new",
+            Self::Resized => "its size or format changed",
+            Self::Cut => "the camera cut",
+        })
+    }
+}

@@ -239,3 +239,13 @@ impl<T: Clone> Cells<T> {
         &mut self.values[self.starts[resource]..self.starts[resource + 1]]
     }
 }
+
+impl std::fmt::Display for PassKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Compute => "compute",
+            Self::Raster => "raster",
+            Self::Copy => "copy",
+        })
+    }
+}

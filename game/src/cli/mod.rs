@@ -1,7 +1,10 @@
 //! The command line, one file to a command.
 
+mod check;
 mod galaxy;
+mod graph;
 mod locate;
+mod profile;
 mod render;
 mod views;
 
@@ -14,15 +17,21 @@ use glam::UVec2;
 use starlens_engine::files::{Assets, Problem};
 use starlens_engine::gpu::{Gpu, GpuOptions, ValidationLog};
 
+use crate::window;
+
 /// The longest side of any picture.
 pub const MOST_PIXELS_A_SIDE: u32 = 16_384;
 
 /// A planetarium that flies from Earth to 30 kpc above a calibrated Milky Way.
+///
+/// With no command, it opens a window at VIEW.
 #[derive(Parser)]
 #[command(name = "starlens", version)]
 struct CommandLine {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Args,
     #[command(flatten)]
     options: GlobalOptions,
 }
@@ -33,6 +42,12 @@ enum Command {
     Views(views::Args),
     /// Write a view's converged picture to a file, without a display
     Render(render::Args),
+    /// Time every pass of a view, or of the whole `journey`
+    Profile(profile::Args),
+    /// Print the planned frame: passes, barriers and memory. Needs no GPU
+    Graph(graph::Args),
+    /// Validate layouts, passes, shaders, fields and views. Needs no GPU
+    Check(check::Args),
     /// Sample, calibrate or draw the galaxy with the f64 reference
     Galaxy(galaxy::Args),
     /// Find a body or a star
@@ -80,28 +95,45 @@ impl GlobalOptions {
         Ok(())
     }
 
-    /// The shipped files with the chosen or the default mods folder on top.
-    pub fn assets(&self) -> Result<Assets, Problem> {
-        if let Some(folder) = self.mods.as_ref().filter(|folder| !folder.is_dir()) {
+    /// The chosen mods folder, or else the user's own.
+    pub fn mods_folder(&self) -> Option<PathBuf> {
+        self.mods.clone().or_else(Assets::default_mods_folder)
+    }
+
+    /// Refuses a chosen mods folder that does not exist.
+    pub fn check_mods_folder(&self) -> Result<(), Problem> {
+        self.mods.as_ref().filter(|folder| !folder.is_dir()).map_or(Ok(()), |folder| {
             let remedy = "Create it, or correct the path after --mods.";
-            return Err(Problem::new(folder.display(), "there is no such folder", remedy));
-        }
-        match self.mods.clone().or_else(Assets::default_mods_folder) {
-            Some(folder) => Assets::with_mods(&folder),
-            None => Ok(Assets::shipped()),
-        }
+            Err(Problem::new(folder.display(), "there is no such folder", remedy))
+        })
+    }
+
+    /// The shipped files with the mods folder on top.
+    pub fn assets(&self) -> Result<Assets, Problem> {
+        self.check_mods_folder()?;
+        self.mods_folder().map_or(Ok(Assets::shipped()), |folder| Assets::with_mods(&folder))
     }
 }
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let CommandLine { command, options } = CommandLine::parse();
-    exit_code(match command {
-        Command::Views(args) => views::run(&args, &options),
-        Command::Render(args) => render::run(&args, &options),
-        Command::Galaxy(args) => galaxy::run(&args, &options),
-        Command::Where(args) => locate::run(&args, &options),
-    })
+    let CommandLine { command, window, options } = CommandLine::parse();
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_max_level(tracing::Level::WARN)
+        .without_time()
+        .init();
+    let outcome = match command {
+        None => window::run(&window, &options),
+        Some(Command::Views(args)) => views::run(&args, &options),
+        Some(Command::Render(args)) => render::run(&args, &options),
+        Some(Command::Profile(args)) => profile::run(&args, &options),
+        Some(Command::Graph(args)) => graph::run(&args, &options),
+        Some(Command::Check(args)) => check::run(&args, &options),
+        Some(Command::Galaxy(args)) => galaxy::run(&args, &options),
+        Some(Command::Where(args)) => locate::run(&args, &options),
+    };
+    exit_code(outcome.and_then(|()| options.check_validation()))
 }
 
 /// Prints a failure to standard error and gives the exit code: 0 or 1.

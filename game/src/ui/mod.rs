@@ -1,7 +1,15 @@
-//! The panels, one to a file.
+//! The interface: a toolbar, and panels of one file each.
 
 pub mod galaxy;
+mod gestures;
+mod interface;
 pub mod journey;
+mod mods;
 pub mod picture;
+mod profiler;
 pub mod sensor;
+mod theme;
 pub mod time;
+
+pub use interface::{Interface, Surroundings};
+pub use theme::apply_theme;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Plan;
 use super::barriers::{Barrier, Reason};
-use crate::gpu::Subresources;
+use crate::gpu::{ImageDesc, Subresources};
 use crate::graph::access::Access;
 use crate::graph::structure::{PassKind, Request, Shape, Structure};
 
@@ -65,6 +65,8 @@ pub struct PassReport {
 pub struct BarrierReport {
     /// The resource, with its mips and layers unless it is all of them.
     pub resource: String,
+    /// Its index among the resources.
+    pub resource_index: usize,
     /// Why it is needed.
     pub reason: String,
     /// The stages waited for, and those that wait.
@@ -80,8 +82,9 @@ pub struct ResourceReport {
     pub name: &'static str,
     /// Its size and format in words.
     pub shape: String,
-    /// Whether it is an image rather than a buffer.
-    pub is_image: bool,
+    /// Its description, if it is an image.
+    #[serde(skip)]
+    pub image: Option<ImageDesc>,
     /// Whether it outlives the frame.
     pub is_kept: bool,
     /// The memory that it takes; 0 for a transient that no running pass uses.
@@ -152,7 +155,7 @@ impl PlanReport {
                 ResourceReport {
                     name: resource.name,
                     shape: resource.shape.to_string(),
-                    is_image: resource.shape.image().is_some(),
+                    image: resource.shape.image().copied(),
                     is_kept: resource.is_kept,
                     bytes: place
                         .map_or(unplaced_bytes, |place| place.bytes.end - place.bytes.start),
@@ -211,6 +214,7 @@ impl BarrierReport {
         let declared = &structure.resources[barrier.resource];
         Self {
             resource: part_name(declared.name, barrier.part, declared.shape.whole()),
+            resource_index: barrier.resource,
             reason,
             stages: [barrier.before, barrier.after].map(|scope| format!("{:?}", scope.stages)),
             layouts: barrier
@@ -247,5 +251,16 @@ impl std::fmt::Display for Shape {
             .into_iter()
             .filter(|&(count, _)| count > 1)
             .try_for_each(|(count, noun)| write!(f, ", {count} {noun}"))
+    }
+}
+
+impl std::fmt::Display for PassStatus {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Runs => "runs",
+            Self::Held => "held",
+            Self::Culled => "culled",
+            Self::Off => "off",
+        })
     }
 }

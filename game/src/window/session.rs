@@ -1,0 +1,174 @@
+//! An open window, and the frame that it draws.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use starlens_engine::gpu::{Swapchain, UiFrame};
+use starlens_engine::sensor::Output;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::Opening;
+use super::live_mods::LiveMods;
+use crate::cli::GlobalOptions;
+use crate::planetarium::{Planetarium, Shot};
+use crate::profile::Recording;
+use crate::ui::{self, Interface};
+
+/// How often an idle window looks for edited mods.
+const IDLE_POLL: Duration = Duration::from_millis(50);
+/// A longer frame slows travel down rather than skipping part of it.
+const LONGEST_STEP_S: f64 = 1.0;
+/// Readbacks, and the readouts made from them, trail the picture by this many frames.
+const FRAMES_TO_DRAIN: u32 = 4;
+const PROFILED_FRAMES: usize = 240;
+
+pub struct Session {
+    planetarium: Planetarium,
+    swapchain: Swapchain,
+    mods: LiveMods,
+    interface: Interface,
+    ui_frame: UiFrame,
+    egui: egui_winit::State,
+    recording: Recording,
+    options: GlobalOptions,
+    /// When the last frame began, unless the window has rested since.
+    last_frame: Option<Instant>,
+    /// When the interface wants to be drawn again.
+    repaint_at: Option<Instant>,
+    frames_owed: u32,
+    is_hidden: bool,
+    window: Arc<Window>,
+}
+
+impl Session {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        Opening { options, size, view, assets }: Opening,
+    ) -> anyhow::Result<Self> {
+        let size = size.map_or(Size::from(LogicalSize::new(1280, 720)), |size| {
+            PhysicalSize::new(size.x, size.y).into()
+        });
+        let window = Arc::new(event_loop.create_window(
+            Window::default_attributes().with_title("Starlens").with_inner_size(size),
+        )?);
+        let swapchain = Swapchain::open(window.clone(), &options.gpu_options())?;
+        let (mods, planetarium) =
+            LiveMods::start(swapchain.gpu(), options.mods_folder(), assets, &view)?;
+        let context = egui::Context::default();
+        ui::apply_theme(&context);
+        let most_texels = swapchain.gpu().limits().max_image_size as usize;
+        Ok(Self {
+            interface: Interface::new(&planetarium.stage),
+            planetarium,
+            swapchain,
+            mods,
+            ui_frame: UiFrame::default(),
+            egui: egui_winit::State::new(
+                context,
+                egui::ViewportId::ROOT,
+                &window,
+                Some(window.scale_factor() as f32),
+                None,
+                Some(most_texels),
+            ),
+            recording: Recording::new(PROFILED_FRAMES),
+            options,
+            last_frame: None,
+            repaint_at: None,
+            frames_owed: FRAMES_TO_DRAIN,
+            is_hidden: false,
+            window,
+        })
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) {
+        if let WindowEvent::Occluded(is_hidden) = event {
+            self.is_hidden = *is_hidden;
+        }
+        if self.egui.on_window_event(&self.window, event).repaint {
+            self.frames_owed = FRAMES_TO_DRAIN;
+        }
+    }
+
+    /// Asks for a frame if one is due, and returns when to look again. A still view draws nothing.
+    pub fn poll(&mut self, now: Instant) -> Instant {
+        if self.mods.apply_edit(&mut self.planetarium) {
+            self.frames_owed = FRAMES_TO_DRAIN;
+        }
+        let is_due = self.frames_owed > 0 || self.repaint_at.is_some_and(|at| at <= now);
+        if is_due && self.is_visible() {
+            self.window.request_redraw();
+        } else {
+            self.last_frame = None;
+        }
+        now + IDLE_POLL
+    }
+
+    fn is_visible(&self) -> bool {
+        !self.is_hidden && self.size().min_element() > 0 && self.window.is_minimized() != Some(true)
+    }
+
+    fn size(&self) -> UVec2 {
+        <[u32; 2]>::from(self.window.inner_size()).into()
+    }
+
+    pub fn redraw(&mut self) -> anyhow::Result<()> {
+        let start = Instant::now();
+        let Some((size, space)) = self.swapchain.fit(self.size(), self.interface.wished_space)?
+        else {
+            return Ok(());
+        };
+        let since_last = self
+            .last_frame
+            .replace(start)
+            .map(|last| (start - last).as_secs_f64().min(LONGEST_STEP_S));
+        let mut shot =
+            Shot { output: Output::Screen(space), has_interface: true, ..Shot::of(size) };
+        shot.elapsed_s = since_last.unwrap_or(shot.elapsed_s);
+        self.run_interface(&mut shot, start);
+
+        self.window.pre_present_notify();
+        match self.planetarium.present(&shot, &mut self.swapchain, &mut self.ui_frame) {
+            Ok(()) => {
+                self.recording.note_frame(&self.planetarium.runner, start);
+                self.frames_owed = self.frames_owed.saturating_sub(1);
+            }
+            Err(error) => self.mods.recover(&mut self.planetarium, error)?,
+        }
+        if let Err(problem) = self.planetarium.stage.check() {
+            self.mods.report(problem.into());
+        }
+        if self.planetarium.stage.observatory.is_moving() || !self.planetarium.is_settled() {
+            self.frames_owed = FRAMES_TO_DRAIN;
+        }
+        self.options.check_validation()
+    }
+
+    fn run_interface(&mut self, shot: &mut Shot, now: Instant) {
+        let context = self.egui.egui_ctx().clone();
+        let mut surroundings = ui::Surroundings {
+            planetarium: &mut self.planetarium,
+            shot,
+            recording: &self.recording,
+            options: &self.options,
+            offered_spaces: self.swapchain.offered_spaces(),
+            mods_folder: self.mods.folder().map(AsRef::as_ref),
+            mods_problem: self.mods.problem.as_ref(),
+        };
+        let output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| {
+            self.interface.show(ui, &mut surroundings)
+        });
+        self.egui.handle_platform_output(&self.window, output.platform_output);
+        self.repaint_at = output
+            .viewport_output
+            .get(&egui::ViewportId::ROOT)
+            .and_then(|root| now.checked_add(root.repaint_delay));
+        self.ui_frame.primitives = context.tessellate(output.shapes, output.pixels_per_point);
+        self.ui_frame.pixels_per_point = output.pixels_per_point;
+        self.ui_frame.textures.append(output.textures_delta);
+    }
+}
