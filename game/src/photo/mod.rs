@@ -1,10 +1,13 @@
-//! Pictures as files.
+//! Pictures as files. Each stores the view it was taken with, so that it can be reopened.
 
-pub mod exr;
-pub mod fits;
+mod bracket;
+mod export;
+mod exr;
+mod fits;
 mod format;
-pub mod jpeg;
-pub mod png;
+mod jpeg;
+mod png;
 mod wcs;
 
+pub use export::{Progress, Request, export, is_taken};
 pub use format::{Format, stored_view};
