@@ -24,6 +24,19 @@ pub const PLANES: [(&str, &str, Format); 4] = [
     ("reactive", "clip.reactive", Format::R8Unorm),
 ];
 
+/// The name under which a picture is read back.
+pub const PICTURE: &str = "clip.picture";
+
+/// Something that can draw one sequence, at one display size.
+pub trait Footage {
+    /// The scored frames, each pixel the mean of 64 samples.
+    fn references(&mut self) -> Result<Vec<Pixels>>;
+    /// Every frame, as a temporal picture draws it.
+    fn clip(&mut self, picture: Picture) -> Result<Clip>;
+    /// The colour of the first scored frame, as a spatial picture draws it.
+    fn still(&mut self, picture: Picture) -> Result<Pixels>;
+}
+
 /// One sequence as an upscaler receives it. Frame n has the picture's jitter for n.
 pub struct Clip {
     pub picture: Picture,
@@ -54,8 +67,10 @@ impl Clip {
         }
     }
 
-    /// Adds the frame that `graph` has just finished.
-    pub fn append(&mut self, graph: &Graph) -> Result<()> {
+    /// Waits for the frame just submitted, and adds it.
+    pub fn append(&mut self, runner: &mut Runner) -> Result<()> {
+        runner.finish()?;
+        let graph = runner.results();
         for ((_, name, _), bytes) in PLANES.iter().zip(&mut self.planes) {
             bytes.extend_from_slice(
                 graph.readback(name).context("a plane was not read back")?.bytes,
@@ -110,13 +125,16 @@ shader_struct! {
 
 /// Submits the frame being declared, waits for it and gives the texels of an RGBA16F image.
 pub fn finish_with(runner: &mut Runner, image: &Image) -> Result<Pixels> {
-    runner.graph().read_back("picture", image);
+    runner.graph().read_back(PICTURE, image);
     runner.submit()?;
+    finished_picture(runner)
+}
+
+/// Waits for the RGBA16F image that was read back as [`PICTURE`].
+pub fn finished_picture(runner: &mut Runner) -> Result<Pixels> {
     runner.finish()?;
-    Ok(bytemuck::cast_slice(
-        runner.graph().readback("picture").context("no picture came back")?.bytes,
-    )
-    .to_vec())
+    let picture = runner.results().readback(PICTURE).context("no picture came back")?;
+    Ok(bytemuck::cast_slice(picture.bytes).to_vec())
 }
 
 /// What an upscaler made of a clip.

@@ -11,25 +11,32 @@ use starlens_engine::photometry::REC709_LUMINANCE;
 /// One display-size picture: RGBA half floats, as their bits.
 pub type Pixels = Vec<[u16; 4]>;
 
+/// The value of each half float.
+static LIGHTS: LazyLock<Vec<f32>> =
+    LazyLock::new(|| (0..=u16::MAX).map(|bits| f16::from_bits(bits).to_f32()).collect());
+
 /// For each half float x, the 8-bit sRGB level of x / (1 + x), unrounded.
 static LEVELS: LazyLock<Vec<f32>> = LazyLock::new(|| {
-    let level = |bits| {
-        let light = f16::from_bits(bits).to_f32().clamp(0.0, f16::MAX.to_f32());
+    let level = |light: &f32| {
+        let light = light.clamp(0.0, f16::MAX.to_f32());
         let tone = light / (1.0 + light);
         255.0
             * if tone <= 0.003_130_8 { 12.92 * tone } else { 1.055 * tone.powf(1.0 / 2.4) - 0.055 }
     };
-    (0..=u16::MAX).map(level).collect()
+    LIGHTS.iter().map(level).collect()
 });
 
 /// A pixel as the metrics see it, from 0 to 255.
 pub fn levels(pixel: [u16; 4]) -> Vec3 {
-    Vec3::from_array([0, 1, 2].map(|channel| LEVELS[usize::from(pixel[channel])]))
+    look_up(&LEVELS, pixel)
 }
 
 fn luminance(pixel: [u16; 4]) -> f64 {
-    glam::DVec3::from_array([0, 1, 2].map(|channel| f16::from_bits(pixel[channel]).to_f64()))
-        .dot(REC709_LUMINANCE)
+    look_up(&LIGHTS, pixel).as_dvec3().dot(REC709_LUMINANCE)
+}
+
+fn look_up(table: &[f32], [red, green, blue, _]: [u16; 4]) -> Vec3 {
+    Vec3::new(table[usize::from(red)], table[usize::from(green)], table[usize::from(blue)])
 }
 
 /// Peak signal to noise of one picture's levels.

@@ -4,8 +4,10 @@ mod clip;
 mod crops;
 mod fsr;
 mod fsr_memory;
+mod game;
 mod metrics;
 mod ours;
+mod pictures;
 mod sequences;
 mod spatial;
 
@@ -21,14 +23,16 @@ use starlens_engine::graph::Runner;
 use starlens_engine::upscale::{Edges, Picture, Scale, Sharpness};
 
 use crate::row::Row;
-use clip::Clip;
+use clip::{Clip, Footage};
+use game::Game;
 use metrics::{Pixels, Quality};
-use sequences::Sequence;
+use sequences::{Sequence, Synthetic};
 
 const SCALES: [Scale; 2] = [Scale::Quality, Scale::Performance];
 const BYTES_PER_MIB: f64 = 1024.0 * 1024.0;
-const SHADERS: [(&str, &str); 3] = [
-    ("copy.comp", include_str!("copy.comp")),
+const SHADERS: [(&str, &str); 4] = [
+    ("copy.comp", include_str!("../sensor/copy.comp")),
+    ("mean.comp", include_str!("mean.comp")),
     ("planes.comp", include_str!("planes.comp")),
     ("sequences.comp", include_str!("sequences.comp")),
 ];
@@ -48,6 +52,9 @@ pub struct Args {
     /// Write crops of consecutive frames here: rows are the reference, ours and FSR 2
     #[arg(long, value_name = "DIR")]
     crops: Option<PathBuf>,
+    /// Time the whole frame in each of the 16 pictures instead
+    #[arg(long, conflicts_with_all = ["sequence", "unsharpened", "crops"])]
+    pictures: bool,
 }
 
 /// Runs the command.
@@ -55,28 +62,41 @@ pub fn run(args: &Args, options: &GlobalOptions) -> Result<Vec<Row>> {
     let assets = SHADERS.iter().fold(options.assets()?, |assets, (name, text)| {
         assets.with_text(&format!("shaders-glsl/bench/{name}"), name, *text)
     });
-    options.on_gpu(|gpu| run_sequences(gpu, &assets, args))
+    options.on_gpu(|gpu| match args.pictures {
+        true => pictures::measure(gpu, assets, args.size),
+        false => run_sequences(gpu, &assets, args),
+    })
 }
 
 fn run_sequences(gpu: &Gpu, assets: &Assets, args: &Args) -> Result<Vec<Row>> {
     let sharpness = if args.unsharpened { Sharpness::Off } else { Sharpness::Standard };
     let sequences =
         if args.sequence.is_empty() { Sequence::value_variants() } else { &args.sequence };
+    let runner = &mut Runner::new(gpu, assets.clone())?;
     let mut rows = Vec::new();
     for &sequence in sequences {
         eprintln!("{sequence}…");
-        let runner = &mut Runner::new(gpu, assets.clone())?;
-        let references = sequence.references(runner, args.size)?;
+        let mut footage: Box<dyn Footage> = match sequence {
+            Sequence::Game => Box::new(Game::new(gpu, assets.clone(), args.size)?),
+            _ => Box::new(Synthetic {
+                sequence,
+                display_size: args.size,
+                runner: Runner::new(gpu, assets.clone())?,
+            }),
+        };
+        let references = footage.references()?;
         for scale in SCALES {
             let picture = |edges| Picture { edges, scale, sharpness };
-            let clip = sequence.record(runner, picture(Edges::Temporal), args.size)?;
+            let clip = footage.clip(picture(Edges::Temporal))?;
             rows.push(beside_fsr(runner, sequence, &clip, &references, args)?);
-            for edges in [Edges::Off, Edges::Msaa] {
+            for picture in [Edges::Off, Edges::Msaa].map(picture) {
+                let scene = footage.still(picture)?;
                 rows.push(spatial::measure(
                     runner,
                     sequence,
-                    picture(edges),
+                    picture,
                     args.size,
+                    &scene,
                     &references[0],
                 )?);
             }

@@ -6,11 +6,11 @@ use anyhow::Result;
 use glam::{UVec2, Vec2};
 use starlens_engine::camera::NEAR_M;
 use starlens_engine::gpu::Format;
-use starlens_engine::graph::{Compute, Graph, Runner, ShaderPass};
+use starlens_engine::graph::{Compute, Runner, ShaderPass};
 use starlens_engine::shader_struct;
 use starlens_engine::upscale::Picture;
 
-use super::clip::{Clip, FRAMES, Planes, UNSCORED_FRAMES, finish_with};
+use super::clip::{Clip, FRAMES, Footage, Planes, UNSCORED_FRAMES, finish_with};
 use super::metrics::Pixels;
 
 /// `sequences.comp` numbers these in the same order.
@@ -30,6 +30,8 @@ pub enum Sequence {
     Still,
     /// The same under a roll and zoom, behind moving objects (kept out of the tuning)
     Spiral,
+    /// The game's own frames (kept out of the tuning)
+    Game,
 }
 
 impl fmt::Display for Sequence {
@@ -48,67 +50,60 @@ shader_struct! {
     }
 }
 
-impl Sequence {
-    fn draw(
-        self,
-        graph: &mut Graph,
-        display_size: UVec2,
-        frame: usize,
-        jitter_px: Vec2,
-    ) -> ShaderPass<'_, Compute> {
+/// Draws any sequence but [`Sequence::Game`].
+pub struct Synthetic {
+    pub sequence: Sequence,
+    pub display_size: UVec2,
+    pub runner: Runner,
+}
+
+impl Synthetic {
+    fn draw(&mut self, frame: usize, jitter_px: Vec2, samples: u32) -> ShaderPass<'_, Compute> {
         let shot = Shot {
-            display_size: display_size.as_vec2(),
+            display_size: self.display_size.as_vec2(),
             jitter_px,
             frame: frame as f32,
             near_m: NEAR_M as f32,
         };
-        graph
-            .compute("clip.draw", "bench/sequences.comp")
-            .define("SEQUENCE", self as u32)
+        let pass = self.runner.graph().compute("clip.draw", "bench/sequences.comp");
+        pass.define("SEQUENCE", self.sequence as u32)
+            .define("SAMPLES", samples)
             .params("shot", shot)
     }
 
-    /// Declares one frame of a synthetic sequence as `picture` draws it.
-    pub fn declare(
-        self,
-        graph: &mut Graph,
-        picture: Picture,
-        display_size: UVec2,
-        frame: usize,
-    ) -> Planes {
-        let mut planes = Planes::new(graph, picture.render_size(display_size));
-        let pass = self.draw(graph, display_size, frame, picture.jitter_px(frame as u64));
-        planes.fill(pass.define("SAMPLES", picture.samples()));
+    fn planes(&mut self, picture: Picture, frame: usize) -> Planes {
+        let mut planes = Planes::new(self.runner.graph(), picture.render_size(self.display_size));
+        planes.fill(self.draw(frame, picture.jitter_px(frame as u64), picture.samples()));
         planes
     }
+}
 
-    /// Records every frame of a synthetic sequence.
-    pub fn record(
-        self,
-        runner: &mut Runner,
-        picture: Picture,
-        display_size: UVec2,
-    ) -> Result<Clip> {
-        let mut clip = Clip::empty(picture, display_size);
+impl Footage for Synthetic {
+    fn references(&mut self) -> Result<Vec<Pixels>> {
+        let reference = |frame| {
+            let mut image =
+                self.runner.graph().image("clip.reference", Format::Rgba16Float, self.display_size);
+            self.draw(frame, Vec2::ZERO, 64)
+                .write("colour", &mut image)
+                .dispatch_over(image.size());
+            finish_with(&mut self.runner, &image)
+        };
+        (UNSCORED_FRAMES..FRAMES).map(reference).collect()
+    }
+
+    fn clip(&mut self, picture: Picture) -> Result<Clip> {
+        let mut clip = Clip::empty(picture, self.display_size);
         for frame in 0..FRAMES {
-            let planes = self.declare(runner.graph(), picture, display_size, frame);
-            Clip::request(runner.graph(), &planes);
-            runner.submit()?;
-            runner.finish()?;
-            clip.append(runner.graph())?;
+            let planes = self.planes(picture, frame);
+            Clip::request(self.runner.graph(), &planes);
+            self.runner.submit()?;
+            clip.append(&mut self.runner)?;
         }
         Ok(clip)
     }
 
-    /// The scored frames of a synthetic sequence, each pixel the mean of 64 samples.
-    pub fn references(self, runner: &mut Runner, display_size: UVec2) -> Result<Vec<Pixels>> {
-        let reference = |frame| {
-            let graph = runner.graph();
-            let mut image = graph.image("clip.reference", Format::Rgba16Float, display_size);
-            let pass = self.draw(graph, display_size, frame, Vec2::ZERO).define("SAMPLES", 64);
-            pass.write("colour", &mut image).dispatch_over(display_size);
-            finish_with(runner, &image)
-        };
-        (UNSCORED_FRAMES..FRAMES).map(reference).collect()
+    fn still(&mut self, picture: Picture) -> Result<Pixels> {
+        let Planes([colour, ..]) = self.planes(picture, UNSCORED_FRAMES);
+        finish_with(&mut self.runner, &colour)
     }
 }

@@ -2,42 +2,38 @@
 
 use anyhow::Result;
 use glam::{UVec2, Vec2};
-use starlens_engine::gpu::ImageDesc;
-use starlens_engine::graph::{Graph, Image, Runner, intern};
-use starlens_engine::upscale::{DebugView, Picture, PictureFrame, Target, Upscaler};
+use starlens_engine::gpu::{Format, ImageDesc};
+use starlens_engine::graph::{Graph, Runner};
+use starlens_engine::upscale::{DebugView, Inputs, Picture, PictureFrame, Target, Upscaler};
 
-use super::clip::{PLANES, Planes, UNSCORED_FRAMES, finish_with, latest_ms, median};
+use super::clip::{finish_with, latest_ms, median};
 use super::metrics::{Pixels, psnr_db};
 use super::sequences::Sequence;
 use crate::row::Row;
 
 const TIMED_FRAMES: usize = 200;
 
-/// Measures the first scored frame of a synthetic sequence.
+/// Enlarges `scene`, which `picture` drew for a display like `reference`.
 pub fn measure(
     runner: &mut Runner,
     sequence: Sequence,
     picture: Picture,
     display_size: UVec2,
+    scene: &Pixels,
     reference: &Pixels,
 ) -> Result<Row> {
     let mut upscaler = Upscaler::default();
-    let mut enlarge = |graph: &mut Graph, debug| -> (Image, &[&str]) {
-        let size = picture.render_size(display_size);
-        let mut held = Planes(PLANES.map(|(binding, _, format)| {
-            graph.kept_image(intern(&format!("held.{binding}")), ImageDesc::new(format, size))
-        }));
-        if debug == DebugView::Bilinear {
-            let drawn = sequence.declare(graph, picture, display_size, UNSCORED_FRAMES);
-            held.copy_from(graph, &drawn.0, 0);
-        }
+    let revision = runner.graph().frame();
+    let mut enlarge = |graph: &mut Graph, debug| {
+        let desc = ImageDesc::new(Format::Rgba16Float, picture.render_size(display_size));
+        let colour = &graph.texture("scene", desc, revision, || scene);
+        // The spatial path reads no depth.
+        let inputs =
+            Inputs { colour, depth: colour, velocity: None, reactive: None, exposure: None };
         let target = Target { display_size, jitter_px: Vec2::ZERO, cut: 0 };
-        (
-            upscaler.reconstruct(graph, target, &PictureFrame { picture, debug }, &held.inputs()),
-            upscaler.status().passes,
-        )
+        let light = upscaler.reconstruct(graph, target, &PictureFrame { picture, debug }, &inputs);
+        (light, upscaler.status().passes)
     };
-    // The bilinear frame comes first, and draws the input that the others reuse.
     let (bilinear, _) = enlarge(runner.graph(), DebugView::Bilinear);
     let bilinear = finish_with(runner, &bilinear)?;
     let (ours, _) = enlarge(runner.graph(), DebugView::Off);
@@ -51,7 +47,7 @@ pub fn measure(
         graph
             .compute("copy", "bench/copy.comp")
             .read("source", &light)
-            .write("target", &mut copy)
+            .write("copy", &mut copy)
             .dispatch_over(display_size);
         runner.submit()?;
         ours_ms.push(latest_ms(runner.graph(), passes));
