@@ -120,7 +120,7 @@ fn a_wrong_file_is_refused_by_line_and_key() {
         ("[lens]\nfov_deg = 175", "2: `lens.fov_deg` is 175."),
         ("journey = 1.5", "1: `journey` is 1.5. Use a value from 0 to 1."),
         ("\ntime = '02/08/2027'", "2: `time`: \"02/08/2027\" is not a time"),
-        ("warp = 9\nversion = 2", "2: `version` is 2, but this Starlens reads views up to 1."),
+        ("warp = 9\nversion = 2", "2: `version` is 2, but this Starlens reads such files up to 1."),
         ("[camera]\nposition_pc = [0, nan, 0]", "2: `camera.position_pc` is NaN."),
         ("[camera]\nheight_km = 3", "2: `camera.height_km` needs `camera.body`."),
         ("[camera]\nbody = 'Io'\nposition_pc = [0, 0, 0]", "2: `camera.body` contradicts"),

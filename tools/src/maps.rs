@@ -15,14 +15,15 @@ const SOLAR_SYSTEM_SCOPE: &str =
     "usr/lib/x86_64-linux-gnu/qt5/examples/qt3d/planets-qml/images/solarsystemscope";
 const STELLARIUM: &str = "usr/share/stellarium/textures";
 
-/// Each map's name, its source, and how much of its contrast in colour is kept.
-const FROM_SOLAR_SYSTEM_SCOPE: [(&str, &str, f32); 6] = [
-    ("mercury", "mercurymap", 0.5),
-    ("mars", "marsmap2k", 0.6),
-    ("jupiter", "jupitermap", 1.0),
-    ("saturn", "saturnmap", 1.0),
-    ("uranus", "uranusmap", 0.6),
-    ("neptune", "neptunemap", 0.3),
+/// Each map's name, its source, and how much of its saturation and of its contrast is kept.
+/// The sources are stretched for effect, and would not average to a true albedo without clipping.
+const FROM_SOLAR_SYSTEM_SCOPE: [(&str, &str, f32, f32); 6] = [
+    ("mercury", "mercurymap", 0.5, 0.7),
+    ("mars", "marsmap2k", 0.6, 1.0),
+    ("jupiter", "jupitermap", 0.55, 0.9),
+    ("saturn", "saturnmap", 0.55, 0.9),
+    ("uranus", "uranusmap", 0.6, 0.7),
+    ("neptune", "neptunemap", 0.3, 0.5),
 ];
 /// Normal maps, and the factor that brings their exaggerated slopes nearer the truth.
 const SLOPES: [(&str, &str, f32); 2] =
@@ -88,10 +89,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let clouds = round_poles(read(&format!("{SOLAR_SYSTEM_SCOPE}/earthcloudmapspec.jpg"))?);
     jpeg("earth-clouds", imageops::grayscale(&clouds).into(), 94)?;
 
-    let moon = desaturate(read(&format!("{STELLARIUM}/moon_4k.jpg"))?, 0.5);
-    jpeg("moon", round_poles(moon).into(), 86)?;
-    for (name, source, saturation) in FROM_SOLAR_SYSTEM_SCOPE {
-        let map = desaturate(read(&format!("{SOLAR_SYSTEM_SCOPE}/{source}.jpg"))?, saturation);
+    let moon = soften(read(&format!("{STELLARIUM}/moon_4k.jpg"))?, 0.5, 0.6);
+    jpeg("moon", round_poles(moon).into(), 88)?;
+    for (name, source, saturation, contrast) in FROM_SOLAR_SYSTEM_SCOPE {
+        let map =
+            soften(read(&format!("{SOLAR_SYSTEM_SCOPE}/{source}.jpg"))?, saturation, contrast);
         // The smooth giants would show a JPEG's blocks, and cost little without them.
         let is_smooth = ["saturn", "uranus", "neptune"].contains(&name);
         jpeg(name, round_poles(map).into(), if is_smooth { 98 } else { 88 })?;
@@ -105,7 +107,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         jpeg(name, round_poles(map).into(), 90)?;
     }
     for name in FROM_STELLARIUM {
-        let mut map = read(&format!("{STELLARIUM}/{name}.png"))?;
+        let mut map = soften(read(&format!("{STELLARIUM}/{name}.png"))?, 0.7, 0.7);
         if HALF_A_TURN_OUT.contains(&name) {
             let row_bytes = map.width() as usize * 3;
             map.chunks_mut(row_bytes).for_each(|row| row.rotate_left(row_bytes / 6 * 3));
@@ -139,14 +141,18 @@ fn part_land_from_water(mut land: RgbImage) -> (RgbImage, GrayImage) {
 fn lights_alone(night: &RgbImage) -> GrayImage {
     GrayImage::from_fn(night.width(), night.height(), |x, y| {
         let [_, green, blue] = night.get_pixel(x, y).0.map(f32::from);
-        Luma([((green - 0.62 * blue - 4.0) / 0.38) as u8])
+        let shown = ((green - 0.62 * blue - 4.0) / 0.38 / 255.0).max(0.0);
+        Luma([(255.0 * shown.powf(1.6)) as u8])
     })
 }
 
-fn desaturate(mut map: RgbImage, kept: f32) -> RgbImage {
+/// Keeps a share of the saturation, and of the contrast in stops.
+fn soften(mut map: RgbImage, saturation: f32, contrast: f32) -> RgbImage {
     for Rgb(colour) in map.pixels_mut() {
         let grey = colour.iter().map(|&value| f32::from(value)).sum::<f32>() / 3.0;
-        *colour = colour.map(|value| (grey + (f32::from(value) - grey) * kept).round() as u8);
+        let gain = (grey.max(1.0) / 255.0).powf(contrast - 1.0);
+        let softened = |value: u8| gain * (grey + (f32::from(value) - grey) * saturation);
+        *colour = colour.map(|value| softened(value).round() as u8);
     }
     map
 }

@@ -41,8 +41,10 @@ pub fn pose_of(view: &View, system: &SolarSystem) -> Result<Pose, BadValue> {
         pose.orientation = facing(direction_from_lb(l_deg, b_deg), DVec3::Y);
     }
     if let Some(name) = &camera.toward {
-        let target = Sightlines::new(system, &pose, now).to(system.named("toward", name)?);
-        pose.orientation = facing(target.centre_m, up);
+        let target = system.named("toward", name)?;
+        let is_below = pose.anchor.body() == Some(target);
+        let up = if is_below { system.orientation(target, now) * DVec3::Z } else { up };
+        pose.orientation = facing(Sightlines::new(system, &pose, now).to(target).centre_m, up);
     }
     pose.orientation *= DQuat::from_rotation_z(camera.roll_deg.unwrap_or(0.0).to_radians());
     Ok(pose)

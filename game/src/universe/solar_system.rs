@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use starlens_engine::files::{Assets, BadValue, Problem, suggest};
+use starlens_engine::files::{Assets, BadValue, Problem, check_version, suggest};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::frames::SUN_PC;
@@ -32,7 +32,8 @@ impl BodyId {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BodiesFile {
-    version: u32,
+    #[serde(rename = "version", default)]
+    _version: u32,
     #[serde(default)]
     body: Vec<BodyRecord>,
 }
@@ -72,9 +73,8 @@ impl SolarSystem {
         };
         let mut origins = FxHashMap::default();
         for file in &files {
-            let BodiesFile { version, body } = file.parse()?;
-            BadValue::check_range("version", version, 1, FORMAT_VERSION)
-                .map_err(|bad| file.blame(bad))?;
+            check_version(file, FORMAT_VERSION)?;
+            let BodiesFile { body, .. } = file.parse()?;
             for (row, record) in body.into_iter().enumerate() {
                 let blame = move |bad: BadValue| file.blame(bad.within(format!("body.{row}")));
                 record.validate(&maps).map_err(blame)?;

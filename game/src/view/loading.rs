@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use starlens_engine::files::{Assets, BadValue, Problem, TomlFile, suggest};
+use starlens_engine::files::{Assets, BadValue, Problem, TomlFile, check_version, suggest};
 use toml::{Table, Value};
 
-use super::{CameraView, OPENING, View, check_version};
+use super::{CameraView, FORMAT_VERSION, OPENING, View};
 use crate::universe::SolarSystem;
 
 const FOLDER: &str = "data/views";
@@ -14,7 +13,7 @@ const FOLDER: &str = "data/views";
 /// A view as the command line names it.
 #[derive(clap::Args, Clone, Debug)]
 pub struct ViewArgs {
-    /// A name from `starlens views`, or a TOML file
+    /// A name from `starlens views`, a TOML file, or a photo that Starlens took
     #[arg(value_name = "VIEW", default_value = OPENING)]
     pub view: String,
     /// Override a key of the view with a TOML value or a bare word, such as lens.fov_deg=40
@@ -36,7 +35,7 @@ pub fn shipped_names(assets: &Assets) -> Vec<String> {
 }
 
 impl View {
-    /// A shipped view or a file, with each `KEY=VALUE` of `sets` applied in turn.
+    /// A shipped view, a file or a photo's view, with each `KEY=VALUE` of `sets` applied in turn.
     pub fn load(assets: &Assets, name: &str, sets: &[String]) -> Result<Self, Problem> {
         Self::from_parts(assets, &find(assets, name)?, sets)
     }
@@ -75,7 +74,9 @@ fn find(assets: &Assets, name: &str) -> Result<TomlFile, Problem> {
     let path = Path::new(name);
     match names.iter().find(|known| known.to_lowercase() == wanted) {
         Some(known) => assets.toml(&format!("{FOLDER}/{known}.toml")),
-        None if path.exists() || path.extension().is_some() => TomlFile::read(path),
+        None if path.exists() || path.extension().is_some() => {
+            crate::photo::stored_view(path)?.map_or_else(|| TomlFile::read(path), Ok)
+        }
         None => {
             let remedy = suggest(name, names.iter().map(String::as_str));
             Err(Problem::new(name, "there is no such view or file", remedy))
@@ -84,14 +85,7 @@ fn find(assets: &Assets, name: &str) -> Result<TomlFile, Problem> {
 }
 
 fn parse(file: &TomlFile) -> Result<View, Problem> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    // A newer file may have keys that this build lacks; its version is the better explanation.
-    if let Ok(Versioned { version }) = file.parse() {
-        check_version(version).map_err(|bad| file.blame(bad))?;
-    }
+    check_version(file, FORMAT_VERSION)?;
     let mut view: View = file.parse()?;
     if view.journey.is_some() && view.camera.is_placed() {
         view.camera = view.camera.unplaced();

@@ -118,7 +118,6 @@ impl View {
 
     /// Refuses, by key, a value that no picture could have.
     pub fn validate(&self) -> Result<(), BadValue> {
-        check_version(self.version)?;
         BadValue::check_range("journey", self.journey.unwrap_or(0.0), 0.0, 1.0)?;
         let is_perspective = self.camera.projection == ProjectionKind::Perspective;
         let tables = [
@@ -137,12 +136,4 @@ impl View {
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("every part of a view has a TOML form")
     }
-}
-
-fn check_version(version: u32) -> Result<(), BadValue> {
-    if version > FORMAT_VERSION {
-        let cause = format!("is {version}, but this Starlens reads views up to {FORMAT_VERSION}");
-        return Err(BadValue::new("version", cause, "Open it with a newer Starlens."));
-    }
-    BadValue::check_range("version", version, 1, FORMAT_VERSION)
 }

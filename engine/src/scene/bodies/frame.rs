@@ -171,7 +171,7 @@ impl BodiesFrame {
     }
 
     /// The share of sunlight that reaches a body's centre, with what air bends into a shadow.
-    fn sunlit(&self, body: &Body, sun: &SunDisc) -> DVec3 {
+    pub(super) fn sunlit(&self, body: &Body, sun: &SunDisc) -> DVec3 {
         let (to_sun, distance_m) = body.to_sun_m.normalize_and_length();
         let radius_rad = sun.radius_rad(distance_m);
         let past = |caster: &Body| {

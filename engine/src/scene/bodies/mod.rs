@@ -1,23 +1,36 @@
 //! The Sun and the worlds it lights: ellipsoids with maps, air, clouds and rings.
+//!
+//! Each body that is more than a point is ray traced by a compute pass over its own rectangle of
+//! the picture, farthest first, into one layer. Two cheap draws then copy that layer into the
+//! scene's attachments. So a limb is exact and smooth at any distance and in any projection.
 
 mod air;
+mod disc;
 mod frame;
+mod globe;
 mod map;
+mod paint;
 mod rings;
 mod shadow;
 mod surface;
 
-pub use air::{Air, Gas, Haze, Ozone};
-pub use frame::{BodiesFrame, Body, SunDisc};
-pub use map::{Map, MapKind, Maps};
-pub use rings::{RingZone, Rings};
-pub use surface::Surface;
-
 use glam::DVec3;
 
+pub use self::air::{Air, Gas, Haze, Ozone};
+pub use self::frame::{BodiesFrame, Body, SunDisc};
+pub use self::map::{Map, MapKind, Maps};
+pub use self::paint::{Bodies, PaintedLayer};
+pub use self::rings::{RingZone, Rings};
+pub use self::surface::Surface;
 use crate::files::BadValue;
 
 /// Refuses a colour with any channel outside `least..=most`.
 fn check_channels(key: &str, rgb: DVec3, least: f64, most: f64) -> Result<(), BadValue> {
     rgb.to_array().into_iter().try_for_each(|value| BadValue::check_range(key, value, least, most))
+}
+
+/// 0 at `from`, 1 at `to` and beyond, and smooth between.
+fn ramp(from: f64, to: f64, value: f64) -> f64 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
 }

@@ -2,10 +2,12 @@
 
 use std::f64::consts::PI;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
+use half::f16;
 use serde::Deserialize;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::check_channels;
+use super::{check_channels, ramp};
 use crate::files::BadValue;
 
 const MOST_ZONES: usize = 256;
@@ -41,6 +43,9 @@ impl Default for Rings {
 impl Rings {
     /// Ring particles' brightness falls by e over this phase angle.
     pub(super) const PHASE_SCALE_RAD: f64 = 0.95;
+
+    /// The width of [`Self::profile`]'s finest mip.
+    pub(super) const PROFILE_TEXELS: u32 = 8192;
 
     /// Refuses zones that overlap or are out of order.
     pub fn validate(&self) -> Result<(), BadValue> {
@@ -80,6 +85,29 @@ impl Rings {
         self.zones.iter().find(holds).map_or(0.0, |zone| zone.depth_at(radius_km))
     }
 
+    /// Opacity face on, and albedo times that, across a span of radii, with every mip.
+    pub(super) fn profile(&self, [inner_km, outer_km]: [f64; 2]) -> Vec<[f16; 2]> {
+        let texel_km = (outer_km - inner_km) / f64::from(Self::PROFILE_TEXELS);
+        let texel = |index: u32| {
+            let from_km = inner_km + f64::from(index) * texel_km;
+            let share = |zone: &RingZone| {
+                let (low_km, high_km) =
+                    (zone.radii_km[0].max(from_km), zone.radii_km[1].min(from_km + texel_km));
+                let depth =
+                    zone.depth_at(low_km.min(high_km)).max(0.0) * (0.6 * ringlets(index, 1)).exp();
+                let opacity = (1.0 - (-depth).exp()) * (high_km - low_km).max(0.0) / texel_km;
+                DVec2::new(1.0, zone.albedo * (0.3 * ringlets(index, 2)).exp()) * opacity
+            };
+            self.zones.iter().map(share).sum::<DVec2>()
+        };
+        let mut texels: Vec<_> = (0..Self::PROFILE_TEXELS).map(texel).collect();
+        // Each new texel is the mean of the next two unread, which builds the mips in order.
+        for pair in 0..Self::PROFILE_TEXELS as usize - 1 {
+            texels.push(texels[2 * pair].midpoint(texels[2 * pair + 1]));
+        }
+        texels.iter().map(|texel| texel.to_array().map(f16::from_f64)).collect()
+    }
+
     /// The area of white surface, face on, that would send the eye as much light as the rings.
     /// The arguments are unit vectors in the body's axes. The planet hides and shades none of them.
     pub(super) fn white_area_km2(&self, to_eye: DVec3, to_sun: DVec3) -> f64 {
@@ -106,4 +134,17 @@ impl RingZone {
         let across = (radius_km - self.radii_km[0]) / (self.radii_km[1] - self.radii_km[0]);
         self.depth[0] + (self.depth[1] - self.depth[0]) * across
     }
+}
+
+/// Invented structure within a zone: seven octaves of smooth noise about 0.
+fn ringlets(texel: u32, seed: u32) -> f64 {
+    let octave = |octave: u32| {
+        let random = |cell: u32| {
+            xxh3_64(bytemuck::bytes_of(&[cell, octave, seed])) as f64 / u64::MAX as f64 - 0.5
+        };
+        let (cell, width) = (texel >> octave, 1 << octave);
+        let blend = ramp(0.0, f64::from(width), f64::from(texel % width));
+        random(cell) + (random(cell + 1) - random(cell)) * blend
+    };
+    0.4 * (1..8).map(octave).sum::<f64>()
 }

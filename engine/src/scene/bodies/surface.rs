@@ -22,6 +22,8 @@ const WIDEST_PHASE_DEG: f64 = 160.0;
 pub struct Surface {
     /// Geometric albedo in V.
     pub albedo: f64,
+    /// Scales the drawn ground, so that with its air the body has that albedo.
+    pub ground_share: f64,
     /// Its mean colour in linear Rec.709, at any scale.
     pub colour: DVec3,
     /// Whether its colour map holds true albedos. Other maps are scaled to `albedo` and `colour`.
@@ -40,6 +42,7 @@ impl Default for Surface {
     fn default() -> Self {
         Self {
             albedo: 0.2,
+            ground_share: 1.0,
             colour: DVec3::ONE,
             true_colour: false,
             flatness: 0.0,
@@ -54,6 +57,7 @@ impl Surface {
     /// Refuses values that no surface has.
     pub fn validate(&self) -> Result<(), BadValue> {
         BadValue::check_range("albedo", self.albedo, 0.0, 1.5)?;
+        BadValue::check_range("ground_share", self.ground_share, 0.0, 2.0)?;
         check_channels("colour", self.colour, 0.001, 255.0)?;
         [("flatness", self.flatness), ("craters", self.craters), ("grain", self.grain)]
             .into_iter()

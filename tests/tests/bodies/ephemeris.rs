@@ -56,7 +56,7 @@ fn degrees_between(a: DVec3, b: DVec3) -> f64 {
 fn planets_are_within_five_arcseconds_and_the_moon_within_fifty_km() {
     let system = system();
     let mut earth_error_km = DVec3::ZERO;
-    for (date, name, km) in rows(include_str!("../data/planets.csv")) {
+    for (date, name, km) in rows(include_str!("planets.csv")) {
         let (truth_km, time) = (DVec3::from_slice(&km), format!("{date} TDB").parse().unwrap());
         let ours_km =
             icrf_from_world(system.heliocentric_m(system.find(name).unwrap(), time)) / 1e3;
@@ -77,7 +77,7 @@ fn planets_are_within_five_arcseconds_and_the_moon_within_fifty_km() {
 #[test]
 fn moons_stand_beside_their_planets_where_earth_sees_them() {
     let system = system();
-    for (date, name, km) in rows(include_str!("../data/moons.csv")) {
+    for (date, name, km) in rows(include_str!("moons.csv")) {
         let frame = from_earths_centre(date);
         let planet = &system.record(system.family(system.find(name).unwrap())).name;
         let [moon_km, planet_km] =
@@ -222,7 +222,7 @@ fn a_wrong_body_is_refused_on_its_line() {
         ("50000", "nan", "6: `body.0.orbit.locked.semi_major_km` is NaN."),
         ("albedo", "albido", "8: unknown key `body[0].surface.albido`. Did you mean `albedo`?"),
         ("0.3 }", "0.3 }\nmaps.colour = 'mars.png'", "9: `body.0.maps.colour` names"),
-        ("version = 1", "version = 2", "1: `version` is 2."),
+        ("version = 1", "version = 2", "1: `version` is 2,"),
     ] {
         let refusal = with_mod(&VULCAN.replace(old, new)).unwrap_err();
         assert!(refusal.starts_with(&format!("a.toml:{message}")), "{refusal}");

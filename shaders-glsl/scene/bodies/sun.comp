@@ -1,0 +1,55 @@
+#version 460
+// Paints the Sun's limb-darkened disc and its corona.
+#include "scene/bodies/layer.glsl"
+#include "scene/bodies/noise.glsl"
+
+// Linear limb darkening: 0.6 in V, and stronger toward the blue.
+const vec3 LIMB_DARKENING = vec3(0.54, 0.6, 0.69);
+// What Enhanced multiplies the corona by once the disc is hidden.
+const float CORONA_LIFT = 6e5;
+
+// As a share of the disc's centre, at r radii (Baumbach 1937), with streamers off the poles.
+float corona(float r, vec3 outward) {
+    float streamers = 0.0;
+    for (float cells = 2.5; cells < 30.0; cells *= 2.3) {
+        vec3 place = outward * cells + 40.0;
+        streamers += value_noise(ivec3(place), fract(place)).w * inversesqrt(cells);
+    }
+    float polar = dot(outward, sun.pole);
+    float shape = exp((1.2 * streamers + 0.4 - polar * polar) * min(0.4 + 1.5 * (r - 1.0), 1.2));
+    float radiance = 0.0532 * pow(r, -2.5) + (1.425 * pow(r, -7.0) + 2.565 * pow(r, -17.0)) * shape;
+    return 1e-6 * radiance * smoothstep(1.0, 0.4, r / sun.corona_radii);
+}
+
+void main() {
+    ivec2 pixel;
+    if (!find_pixel(pixel)) return;
+    float centre_cd_m2 = is_enhanced() ? sun.enhanced_units * SCENE_UNIT_CD_M2 : sun.mean_cd_m2;
+    float corona_gain = is_enhanced() ? mix(1.0, CORONA_LIFT / sun.enhanced_units, sun.totality) : 1.0;
+    float share = 1.0 / float(disc.samples * disc.samples);
+    vec2 step_uv = 1.0 / (view.render_size * float(disc.samples));
+
+    Paint paint = NOTHING;
+    for (uint index = 0u; index < disc.samples * disc.samples; ++index) {
+        vec2 uv = uv_at(vec2(pixel) + sample_place(index));
+        vec3 ray = camera_ray(view.camera, uv);
+        float tangent = half_tangent(ray, sun.direction);
+        vec2 beside = vec2(half_tangent(camera_ray(view.camera, uv + vec2(step_uv.x, 0.0)), sun.direction),
+                           half_tangent(camera_ray(view.camera, uv + vec2(0.0, step_uv.y)), sun.direction));
+        float width = max(EDGE_WIDTH * length(beside - tangent), 1e-12);
+        float covered = saturate((sun.limb_tangent - tangent) / width + 0.5);
+        // The middle of the part of the sample that lies on the disc.
+        float r = min((tangent - 0.5 * width * (1.0 - covered)) / sun.limb_tangent, 1.0);
+        vec3 darkening = (1.0 - LIMB_DARKENING * (1.0 - sqrt(1.0 - r * r))) / (1.0 - LIMB_DARKENING / 3.0);
+        vec3 outward = ray - sun.direction * dot(ray, sun.direction);
+        outward /= max(length(outward), 1e-12);
+        float glow = corona(max(tangent / sun.limb_tangent, 1.0), outward) * corona_gain;
+        paint.cd_m2 += centre_cd_m2 * mix(vec3(glow), darkening, covered) * share;
+        paint.solid += covered * share;
+        paint.normal = outward * r - sun.direction * sqrt(1.0 - r * r);
+    }
+    paint.opacity = vec3(paint.solid);
+    paint.reactive = paint.solid;
+    if (paint.solid > 0.0) paint.distance = sun.distance;
+    lay_over(pixel, paint);
+}

@@ -1,0 +1,5 @@
+//! The Solar System: where its bodies are, and how they are drawn.
+
+mod drawing;
+mod ephemeris;
+mod studio;
