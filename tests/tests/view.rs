@@ -148,3 +148,45 @@ fn a_wrong_set_or_name_is_refused_with_a_remedy() {
     assert!(load("earth-orbt", &[]).unwrap_err().ends_with("Did you mean `earth-orbit`?"));
     assert!(load("missing.toml", &[]).unwrap_err().starts_with("missing.toml: it cannot be read"));
 }
+
+/// The exit code, standard output and standard error of the program.
+fn starlens(arguments: &[&str]) -> (i32, String, String) {
+    let output = starlens_tests::binary("starlens").args(arguments).output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    (output.status.code().unwrap(), out, errors)
+}
+
+#[test]
+fn views_lists_a_name_first_on_each_line_and_prints_one_in_full() {
+    let (_, list, _) = starlens(&["views"]);
+    let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(names, shipped_names(&Assets::shipped()));
+    assert!(
+        ["earth-orbit", "face-on", "edge-on", "all-sky"].iter().all(|name| names.contains(name))
+    );
+    let (_, text, _) = starlens(&["views", "first-light", "--set", "lens.iso=400"]);
+    assert_eq!(read(&text), load("first-light", &["lens.iso=400"]));
+}
+
+#[test]
+fn where_finds_bodies_and_stars() {
+    let json = |arguments: &[&str]| -> serde_json::Value {
+        serde_json::from_str(&starlens(&[&["where", "--json"], arguments].concat()).1).unwrap()
+    };
+    let earth = json(&["EARTH", "--time", "2000-01-01T12:00:00 TDB"]);
+    let icrf_km: DVec3 = serde_json::from_value(earth["icrf_km"].clone()).unwrap();
+    assert!(icrf_km.distance(DVec3::new(-26_499_034.0, 132_757_417.0, 57_556_718.0)) < 100.0);
+    let sirius = json(&["alpha", "CMa", "--time", "1991-04-02"]);
+    assert_eq!([&earth["name"], &sirius["name"]], ["Earth", "Sirius"]);
+    for (key, expected) in [("distance_pc", 2.637), ("l_deg", 227.228), ("b_deg", -8.888)] {
+        assert!((sirius[key].as_f64().unwrap() - expected).abs() < 1e-3, "{sirius}");
+    }
+    for (arguments, message) in [
+        (["where", "Satrun", "--json"], "Did you mean `Saturn`?"),
+        (["where", "Betelguese", "--json"], "Did you mean `Betelgeuse`?"),
+        (["where", "Mars", "--time=yesterday"], "\"yesterday\" is not a time"),
+    ] {
+        let (code, out, errors) = starlens(&arguments);
+        assert!(code == 1 && out.is_empty() && errors.contains(message), "{errors}");
+    }
+}

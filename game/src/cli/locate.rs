@@ -1,13 +1,18 @@
 //! `starlens where`.
 
+use std::fmt;
+use std::sync::Arc;
+
 use glam::DVec3;
 use serde::Serialize;
+use sofars::consts::DJY;
 use starlens_engine::camera::lb_from_direction;
-use starlens_engine::files::Problem;
+use starlens_engine::files::{Problem, suggest};
 use starlens_engine::photometry::{METRES_PER_AU, METRES_PER_PC};
 
 use super::{GlobalOptions, print, print_json};
 use crate::universe::frames::icrf_from_world;
+use crate::universe::stars::{Catalogue, Distance, StarFacts, find_star};
 use crate::universe::{Instant, SolarSystem};
 use crate::view::View;
 
@@ -20,6 +25,9 @@ pub struct Args {
     /// ISO 8601 UTC, or ending in " TDB" [default: the default view's time]
     #[arg(long, value_name = "T")]
     time: Option<String>,
+    /// Override a key of the default view, such as galaxy.seed=7 for a generated star
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    sets: Vec<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -34,6 +42,18 @@ struct Place {
     l_deg: f64,
     b_deg: f64,
     icrf_km: DVec3,
+    #[serde(flatten)]
+    star: Option<Star>,
+}
+
+/// What is said of a star besides its place.
+#[derive(Serialize)]
+struct Star {
+    designations: Vec<String>,
+    distance: Distance,
+    magnitude_v: f64,
+    absolute_magnitude_v: f64,
+    temperature_k: f64,
 }
 
 impl Place {
@@ -41,31 +61,64 @@ impl Place {
         let [l_deg, b_deg] = lb_from_direction(heliocentric_m).to_array();
         let distance_pc = heliocentric_m.length() / METRES_PER_PC;
         let icrf_km = icrf_from_world(heliocentric_m) / 1e3;
-        Self { name: name.to_owned(), time, distance_pc, l_deg, b_deg, icrf_km }
+        Self { name: name.to_owned(), time, distance_pc, l_deg, b_deg, icrf_km, star: None }
     }
 
-    fn text(&self) -> String {
-        let Self { name, time, distance_pc, l_deg, b_deg, icrf_km } = self;
-        let distance = match *distance_pc < 0.1 {
-            true => format!("{:.6} au", distance_pc * METRES_PER_PC / METRES_PER_AU),
-            false => format!("{distance_pc:.3} pc"),
+    fn of_star(facts: StarFacts, time: Instant) -> Self {
+        let star = Star {
+            designations: facts.designations,
+            distance: facts.distance,
+            magnitude_v: facts.magnitude_v,
+            absolute_magnitude_v: facts.absolute_magnitude_v,
+            temperature_k: facts.temperature_k,
         };
-        let [x, y, z] = icrf_km.to_array();
-        format!(
-            "{name} at {time}\nfrom the Sun  {distance}\n\
-             galactic      l {l_deg:.5}°, b {b_deg:+.5}°\nICRF          {x:.0}, {y:.0}, {z:.0} km"
-        )
+        let place = Self::new(&facts.name, time, facts.heliocentric_pc * METRES_PER_PC);
+        Self { star: Some(star), ..place }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, time, distance_pc, l_deg, b_deg, icrf_km, star } = self;
+        writeln!(f, "{name} at {time}\ngalactic      l {l_deg:.5}°, b {b_deg:+.5}°")?;
+        let Some(Star { designations, distance, magnitude_v, absolute_magnitude_v, temperature_k }) =
+            star
+        else {
+            let [x, y, z] = icrf_km.to_array();
+            writeln!(f, "from the Sun  {:.6} au", distance_pc * METRES_PER_PC / METRES_PER_AU)?;
+            return write!(f, "ICRF          {x:.0}, {y:.0}, {z:.0} km");
+        };
+        let basis = match distance {
+            Distance::Measured => "measured",
+            Distance::Estimated => "estimated",
+            Distance::Generated => "a generated star",
+        };
+        writeln!(f, "from the Sun  {distance_pc:.3} pc ({basis})")?;
+        writeln!(f, "V             {magnitude_v:.2}, absolute {absolute_magnitude_v:.2}")?;
+        writeln!(f, "temperature   {temperature_k:.0} K")?;
+        write!(f, "known as      {}", designations.join(", "))
     }
 }
 
 /// Runs the command.
 pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
     let (assets, name) = (options.assets()?, args.name.join(" "));
-    let time = args.time.as_deref().map_or(Ok(View::default().time), str::parse)?;
+    let view = View::load(&assets, "earth-orbit", &args.sets)?;
+    let time = args.time.as_deref().map_or(Ok(view.time), str::parse)?;
     let system = SolarSystem::load(&assets)?;
-    let Some(id) = system.find(&name) else {
-        return Err(Problem::new(&name, "nothing has this name", system.suggest(&name)).into());
+    let place = match system.find(&name) {
+        Some(id) => Place::new(&system.record(id).name, time, system.heliocentric_m(id, time)),
+        None => {
+            let (catalogue, field) =
+                (Catalogue::load(&assets)?, Arc::new(view.galaxy.load(&assets)?));
+            let facts =
+                find_star(&name, &catalogue, &field, time.days() / DJY).ok_or_else(|| {
+                    let stars = catalogue.suggest(&name, 3);
+                    let known = system.names().chain(stars.iter().map(String::as_str));
+                    Problem::new(&name, "nothing has this name", suggest(&name, known))
+                })?;
+            Place::of_star(facts, time)
+        }
     };
-    let place = Place::new(&system.record(id).name, time, system.heliocentric_m(id, time));
-    if args.json { print_json(&place) } else { print(place.text()) }
+    if args.json { print_json(&place) } else { print(place) }
 }

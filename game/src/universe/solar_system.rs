@@ -132,13 +132,17 @@ impl SolarSystem {
     /// Like [`Self::find`], but blames `key` and suggests a name.
     pub fn named(&self, key: &str, name: &str) -> Result<BodyId, BadValue> {
         self.find(name).ok_or_else(|| {
-            BadValue::new(key, format!("names \"{name}\", which is no body"), self.suggest(name))
+            BadValue::new(
+                key,
+                format!("names \"{name}\", which is no body"),
+                suggest(name, self.names()),
+            )
         })
     }
 
-    /// A remedy for a name that finds nothing.
-    pub fn suggest(&self, name: &str) -> String {
-        suggest(name, self.members.iter().flat_map(|member| member.record.names()))
+    /// Every name and alias.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.members.iter().flat_map(|member| member.record.names())
     }
 
     /// What is known of a body.
