@@ -157,7 +157,6 @@ fn start_up(
     began: Instant,
 ) -> anyhow::Result<StartUp> {
     let since_start_ms = || began.elapsed().as_secs_f64() * 1e3;
-    let shot = Shot { elapsed_s: 0.0, ..shot };
     draw(planetarium, recording, &shot)?;
     let first_frame_ms = since_start_ms();
     while !planetarium.stage.is_settled() && since_start_ms() < MOST_START_UP_SECONDS * 1e3 {
