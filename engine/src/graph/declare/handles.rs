@@ -7,9 +7,9 @@ use crate::gpu::{Format, ImageDesc, Subresources};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Handle {
     pub(super) name: &'static str,
-    pub(super) index: usize,
+    pub(in crate::graph) index: usize,
     pub(super) frame: u64,
-    pub(super) part: Subresources,
+    pub(in crate::graph) part: Subresources,
 }
 
 /// An image, or some of its mips and layers, good for one frame.

@@ -5,6 +5,8 @@ mod check;
 mod memory;
 mod report;
 mod schedule;
+#[cfg(test)]
+mod tests;
 
 use ash::vk;
 
