@@ -5,10 +5,11 @@ use std::path::Path;
 use egui::{Align2, Area, Context, Frame, Key, Ui, Window};
 use starlens_engine::gpu::OutputSpace;
 use starlens_engine::graph::GraphError;
+use starlens_engine::sensor::{Output, Reading};
 use starlens_engine::upscale::DebugView;
 
 use super::profiler::Profiler;
-use super::{galaxy, gestures, journey, mods, picture, time};
+use super::{galaxy, gestures, journey, mods, picture, sensor, time};
 use crate::cli::GlobalOptions;
 use crate::planetarium::{Planetarium, Shot, Stage};
 use crate::profile::Recording;
@@ -63,6 +64,7 @@ pub struct Interface {
     is_hidden: bool,
     instruments: Instruments,
     debug: DebugView,
+    sensor: sensor::Panel,
     profiler: Profiler,
 }
 
@@ -76,6 +78,7 @@ impl Interface {
             is_hidden: false,
             instruments: Instruments::opening(stage.assets(), &stage.view),
             debug: DebugView::Off,
+            sensor: sensor::Panel::default(),
             profiler: Profiler::default(),
         }
     }
@@ -147,7 +150,7 @@ impl Interface {
                 .min_scrolled_height(most_height)
                 .show(ui, |ui| match tab {
                     Tab::Journey => self.journey(ui, &mut around.planetarium.stage),
-                    Tab::Sensor => {}
+                    Tab::Sensor => self.sensor(ui, around),
                     Tab::Picture => self.picture(ui, around),
                     Tab::Galaxy => self.galaxy(ui, around.planetarium),
                     Tab::Mods => mods::show(
@@ -169,6 +172,21 @@ impl Interface {
         time::show(ui, observatory);
         ui.separator();
         ui.weak("Drag to orbit, wheel to change distance. H hides the panels.");
+    }
+
+    fn sensor(&mut self, ui: &mut Ui, around: &mut Surroundings) {
+        let Planetarium { stage: Stage { view, observatory, .. }, runner, .. } = around.planetarium;
+        let Output::Screen(output) = around.shot.output else { return };
+        let reading = Reading::latest(runner.results());
+        let surroundings = sensor::Surroundings {
+            reading: reading.as_ref(),
+            display_size: around.shot.size,
+            output,
+            options: around.options,
+            snapshot: &|view| observatory.snapshot(view),
+        };
+        self.sensor.show(ui, view, &surroundings);
+        (around.shot.has_instruments, around.shot.probe_uv) = (true, self.sensor.probe_uv());
     }
 
     fn picture(&mut self, ui: &mut Ui, around: &mut Surroundings) {
