@@ -43,6 +43,8 @@ struct Event {
     holds_up: Stage,
     is_available: bool,
     visible_to: Vec<Scope>,
+    /// The other resources in its memory whose own barriers have waited for it.
+    handed_to: Vec<Object>,
 }
 
 pub struct Simulator {
@@ -124,6 +126,10 @@ fn shares_memory(a: &Cell, b: &Cell) -> bool {
         ) => heap == other_heap && bytes.start.max(other.start) < bytes.end.min(other.end),
         _ => false,
     }
+}
+
+fn are_of_one_frame(a: &Object, b: &Object) -> bool {
+    matches!((a, b), (Object::Transient { frame, .. }, Object::Transient { frame: other, .. }) if frame == other)
 }
 
 fn cells(graph: &Graph, plan: &Plan, resource: usize, part: Subresources) -> Vec<Cell> {
@@ -213,7 +219,11 @@ impl Simulator {
                     scope.stages.contains(*stage) && scope.access.contains(*read | *write)
                 };
                 let is_current = earlier.is_write && earlier.cell == *cell;
-                if !earlier.holds_up.contains(*stage) {
+                let is_handed_over = self.reach == Reach::AsRecorded
+                    || !are_of_one_frame(&earlier.cell.0, &cell.0)
+                    || earlier.cell == *cell
+                    || earlier.handed_to.contains(&cell.0);
+                if !earlier.holds_up.contains(*stage) || !is_handed_over {
                     return Err(format!(
                         "{stage:?} on {cell:?} does not wait for {:?} on {:?}",
                         earlier.stage, earlier.cell
@@ -240,6 +250,7 @@ impl Simulator {
             holds_up: Stage::NONE,
             is_available: false,
             visible_to: Vec::new(),
+            handed_to: Vec::new(),
         }));
         Ok(())
     }
@@ -283,6 +294,9 @@ impl Simulator {
                 &|cell| is_recorded || is_near(cell),
                 &covers,
             );
+            for event in self.events.iter_mut().filter(|event| is_near(&event.cell)) {
+                event.handed_to.push(own[0].0.clone());
+            }
             if let Some(layouts) = barrier.layouts {
                 changes
                     .extend(own.into_iter().map(|cell| {
@@ -322,6 +336,7 @@ impl Simulator {
                 holds_up: after.stages,
                 is_available: true,
                 visible_to: vec![after],
+                handed_to: Vec::new(),
             });
         }
         Ok(())
