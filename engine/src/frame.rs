@@ -7,7 +7,7 @@ use crate::gpu::Format;
 use crate::graph::{Graph, Image};
 use crate::inspect::Inspection;
 use crate::mods::{LayoutKind, PassInputs, Point, RowNeed, Setup};
-use crate::scene::bodies::BodiesFrame;
+use crate::scene::bodies::{Bodies, BodiesFrame};
 use crate::scene::{Attachments, Channels, DEPTH_ROW, ScenePass, draw_backdrop};
 use crate::sensor::{self, Sensor, SensorFrame};
 use crate::stars::{Stars, StarsFrame, Surroundings};
@@ -78,6 +78,8 @@ pub struct Effects {
     pub setup: Setup,
     /// The galaxy's march.
     pub galaxy: Galaxy,
+    /// The bodies.
+    pub bodies: Bodies,
     /// The point stars.
     pub stars: Stars,
     /// Reconstruction.
@@ -89,8 +91,15 @@ pub struct Effects {
 impl Effects {
     /// Effects that have drawn nothing yet.
     pub fn new(assets: &Assets) -> Result<Self, Problem> {
-        let (galaxy, stars, upscaler, sensor) = Default::default();
-        Ok(Self { setup: Setup::load(assets, &ROW_NEEDS)?, galaxy, stars, upscaler, sensor })
+        let (galaxy, bodies, stars, upscaler, sensor) = Default::default();
+        Ok(Self {
+            setup: Setup::load(assets, &ROW_NEEDS)?,
+            galaxy,
+            bodies,
+            stars,
+            upscaler,
+            sensor,
+        })
     }
 
     /// Declares one frame.
@@ -100,10 +109,18 @@ impl Effects {
 
         let exposure = self.sensor.expose(graph, viewpoint, &frame.sensor);
         let sky = self.galaxy.draw(graph, viewpoint, &frame.galaxy);
+        let bodies = self.bodies.prepare(
+            graph,
+            viewpoint,
+            frame.bodies,
+            &exposure,
+            picture.texture_lod_bias(),
+        );
 
         let mut scene =
             ScenePass::begin(graph, self.setup.layout(layout), viewpoint, picture.samples() > 1);
         draw_backdrop(&mut scene, &sky.radiance, &exposure.buffer);
+        bodies.draw(&mut scene, &sky.radiance);
         let attachments = scene.finish();
         let [radiance, motion, depth] = ["radiance", "motion", DEPTH_ROW]
             .map(|row| attachments.get(row).expect("the layout was checked"));
@@ -123,8 +140,12 @@ impl Effects {
         let light = self.upscaler.reconstruct(graph, viewpoint, &frame.picture, &inputs);
         let mut light = self.setup.run_passes(graph, Point::Reconstruction, &mod_inputs, light);
 
-        let surroundings =
-            Surroundings { exposure: &exposure, dust: &sky.dust, cover: &radiance, points: &[] };
+        let surroundings = Surroundings {
+            exposure: &exposure,
+            dust: &sky.dust,
+            cover: &radiance,
+            points: self.bodies.points(),
+        };
         self.stars.draw(graph, viewpoint, &frame.stars, &surroundings, &mut light);
         let light = self.setup.run_passes(graph, Point::Stars, &mod_inputs, light);
 
