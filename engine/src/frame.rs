@@ -1,9 +1,11 @@
 //! The frame: every pass, in order.
 
+use glam::UVec2;
+
 use crate::camera::Viewpoint;
 use crate::files::{Assets, Problem};
 use crate::galaxy::{Galaxy, GalaxyFrame};
-use crate::gpu::Format;
+use crate::gpu::{Format, ImageDesc};
 use crate::graph::{Graph, Image};
 use crate::inspect::Inspection;
 use crate::mods::{LayoutKind, PassInputs, Point, RowNeed, Setup};
@@ -140,10 +142,11 @@ impl Effects {
         let light = self.upscaler.reconstruct(graph, viewpoint, &frame.picture, &inputs);
         let mut light = self.setup.run_passes(graph, Point::Reconstruction, &mod_inputs, light);
 
+        let cover = bodies.cover().unwrap_or_else(|| zeros(graph, "bodies.no_cover", UVec2::ONE));
         let surroundings = Surroundings {
             exposure: &exposure,
             dust: &sky.dust,
-            cover: &radiance,
+            cover: &cover,
             points: self.bodies.points(),
         };
         self.stars.draw(graph, viewpoint, &frame.stars, &surroundings, &mut light);
@@ -157,7 +160,7 @@ impl Effects {
             .map(|(inspection, overlay)| (inspection, Inspection::show(graph, overlay)));
         let meter_mask = attachments
             .get("meter_mask")
-            .unwrap_or_else(|| blank(graph, "scene.meter_mask", &radiance));
+            .unwrap_or_else(|| zeros(graph, "scene.meter_mask", radiance.size()));
         let inputs = sensor::Inputs {
             light: &light,
             scene: &radiance,
@@ -192,7 +195,7 @@ fn as_light(graph: &mut Graph, radiance: Image) -> Image {
     light
 }
 
-/// Zeros, for an optional row that the layout leaves out.
-fn blank(graph: &mut Graph, name: &'static str, like: &Image) -> Image {
-    graph.kept_image(name, crate::gpu::ImageDesc::new(Format::R8Unorm, like.size()))
+/// Stands in for an image that this frame does without.
+fn zeros(graph: &mut Graph, name: &'static str, size: UVec2) -> Image {
+    graph.kept_image(name, ImageDesc::new(Format::Rgba8Unorm, size))
 }

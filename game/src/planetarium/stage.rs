@@ -206,7 +206,8 @@ impl Stage {
                 Pace::Converge
             }
         };
-        let shows_stars = view.show.stars && !shot.debug.applies_to(picture);
+        let is_debugging = shot.debug != DebugView::Off && shot.debug.applies_to(picture);
+        let shows_stars = view.show.stars && !is_debugging;
         let bodies = self.scenery.describe(observatory, view, shot.size);
         Ok(Frame {
             viewpoint,
