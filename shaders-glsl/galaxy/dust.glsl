@@ -8,6 +8,12 @@ const vec4 QUARTERS_BETWEEN = 0.5 + (QUARTERS - 0.5) / (2.0 * GAUSS);
 // A cloud is followed to this many widths from its centre.
 const float CLOUD_REACH = 4.0;
 
+#if defined(FINE) && FINE
+const int MOST_BANDS = DUST_BAND_COUNT;
+#else
+const int MOST_BANDS = 3;
+#endif
+
 // The clouds and cavities that a ray touches.
 struct Landmarks {
     uint clouds; // one bit each
@@ -92,7 +98,8 @@ void find_quarters(Walk walk, Step step, out Place quarters[4]) {
             mix(step.near.height_pc, step.far.height_pc, t),
             0.5 * (step.near.rim + step.far.rim),
             maps_at(position_pc),
-            rise_pc);
+            rise_pc,
+            0.0);
     }
 }
 
@@ -101,19 +108,19 @@ void find_quarters(Walk walk, Step step, out Place quarters[4]) {
 vec4 log2_texture(Walk walk, Step step, float pixel_angle_rad) {
     vec4 sum = vec4(0.0);
     float footprint_pc = pixel_angle_rad * (walk.entry_pc + step.start_pc + 0.5 * step.length_pc);
-    vec3 middle_pc = 0.5 * (step.near.position_pc + step.far.position_pc);
-    [[unroll]] for (int b = 0; b < DUST_BAND_COUNT; b++) {
+    vec4 along_pc = step.start_pc + QUARTERS * step.length_pc;
+    [[unroll]] for (int b = 0; b < min(DUST_BAND_COUNT, MOST_BANDS); b++) {
         NoiseParams band = field.dust_bands[b];
         float spacing = 0.25 * step.length_pc * band.cells_per_pc;
         float sampled = (BAND_GONE_SPACING - spacing) / (BAND_GONE_SPACING - BAND_WHOLE_SPACING);
         float resolved = 2.0 - footprint_pc * band.cells_per_pc;
         float amplitude = band.amplitude * saturate(sampled) * saturate(resolved);
         if (amplitude <= 0.0) break;
-        vec3 middle = noise_uvw(band, middle_pc);
-        vec3 across = band.tile_from_pc * walk.direction * step.length_pc;
+        vec3 origin = noise_uvw(band, walk.origin_pc);
+        vec3 heading = band.tile_from_pc * walk.direction;
         float mean = (0.5 * NOISE_VARIANCE) * amplitude;
         [[unroll]] for (int i = 0; i < 4; i++) {
-            sum[i] += LOG2_E * amplitude * (noise_at(middle + across * (QUARTERS[i] - 0.5)) - mean);
+            sum[i] += LOG2_E * amplitude * (noise_at(origin + heading * along_pc[i]) - mean);
         }
     }
     return sum;

@@ -6,6 +6,8 @@
 #include "galaxy/dust.glsl"
 
 const float STEP_SCALE = FINE != 0 ? 0.3 : 1.0;
+// Scales what may be left out.
+const float TOLERANCE = FINE != 0 ? 0.05 : 1.0;
 // Empty sky is far away, so it has no parallax.
 const vec4 NO_LIGHT = vec4(0.0, 0.0, 0.0, 1000.0);
 
@@ -24,25 +26,24 @@ Shares shares_at(float distance_pc) {
 #endif
 }
 
-vec3 transmittance(float optical_depth_v) {
-    return exp2(optical_depth_v * (-LOG2_E * FIELD_REDDENING));
-}
-
 // The mean emission of a step as the eye sees it. `before` is the V optical depth to the step's
 // start, and becomes that to its end.
-vec3 through_dust(vec3 near, vec3 far, vec3 thin[4], vec4 depths, inout float before) {
+vec3 through_dust(vec3 near, vec3 far, mat4x3 thin, vec4 depths, inout float before) {
     // Within a quarter, light that lies behind its dust is dimmed by more than half of it.
     float dust_lean = (depths.z + depths.w - depths.x - depths.y) / (dot(depths, vec4(1.0)) + 1e-12);
     float light_lean = (far.g - near.g) / (far.g + near.g + 1e-20) * (0.25 / GAUSS);
     float share_in_front = 0.5 + (light_lean - dust_lean) * (1.0 / 12.0);
-    vec3 light = vec3(0.0);
+    vec4 behind;
     [[unroll]] for (int i = 0; i < 4; i++) {
-        vec3 emission = mix(near, far, QUARTERS_BETWEEN[i]) + thin[i];
-        light += emission * exponential_mean(min(depths[i], 8.0))
-            * transmittance(before + share_in_front * depths[i]);
+        behind[i] = before + share_in_front * depths[i];
         before += depths[i];
     }
-    return 0.25 * light;
+    vec4 seen = (0.25 + depths * depths * (0.25 / 24.0)) * exp2(-LOG2_E * behind);
+    float total = dot(seen, vec4(1.0));
+    vec3 light = near * total + (far - near) * dot(seen, QUARTERS_BETWEEN) + thin * seen;
+    // Red and blue differ so little from green that the light's mean depth serves for them.
+    light.rb *= exp2(dot(seen, behind) / (total + 1e-30) * (LOG2_E - LOG2_E * FIELD_REDDENING.rb));
+    return light;
 }
 
 // Radiance in the sky image's unit, and the light's mean distance in kpc.
@@ -55,7 +56,6 @@ vec4 march(vec3 eye_pc, vec3 direction, float pixel_angle_rad) {
     float central_light = CENTRE_PATH_PC * broad_light(centre, Shares(vec4(1.0), vec4(1.0))).g;
 
     vec3 light = vec3(0.0);
-    vec3 clear = vec3(1.0);
     float optical_depth_v = 0.0;
     float distance_sum = 0.0;
     float importance = 1.0;
@@ -74,28 +74,29 @@ vec4 march(vec3 eye_pc, vec3 direction, float pixel_angle_rad) {
         vec3 near = broad_light(step.near, near_shares);
         vec3 far = broad_light(step.far, far_shares);
 
-        vec3 added;
-        if (step.lowest_pc < THIN_REACH_PC || is_dusty(step, landmarks, importance / STEP_SCALE)) {
+        vec3 seen;
+        if (step.lowest_pc < THIN_REACH_PC || is_dusty(step, landmarks, importance / TOLERANCE)) {
             Place quarters[4];
             find_quarters(walk, step, quarters);
             vec4 depths = quarter_depths(walk, step, quarters, landmarks, pixel_angle_rad);
-            vec3 thin[4];
-            [[unroll]] for (int i = 0; i < 4; i++) {
-                thin[i] = thin_light(quarters[i], i < 2 ? near_shares : far_shares);
+            mat4x3 thin = mat4x3(0.0);
+            if (step.lowest_pc < THIN_REACH_PC) {
+                [[unroll]] for (int i = 0; i < 4; i++) {
+                    thin[i] = thin_light(quarters[i], i < 2 ? near_shares : far_shares);
+                }
             }
-            added = through_dust(near, far, thin, depths, optical_depth_v) * step.length_pc;
-            clear = transmittance(optical_depth_v);
+            seen = through_dust(near, far, thin, depths, optical_depth_v);
         } else {
-            added = (near + far) * clear * (0.5 * step.length_pc);
+            seen = (near + far) * exp2(optical_depth_v * (-LOG2_E * FIELD_REDDENING) - 1.0);
         }
-        light += added;
-        distance_sum += added.g * middle_pc;
+        light += seen * step.length_pc;
+        distance_sum += seen.g * step.length_pc * middle_pc;
 
-        float centre_ahead = saturate(1.0 + (centre_pc - walk.done_pc) * (1.0 / CENTRE_PATH_PC));
-        float to_come = clear.g
-            * (central_light * centre_ahead + far.g * HERE_PATH_PC / (abs(walk.climb) + 0.15));
-        importance = (to_come + 1e-20) / (to_come + light.g + 1e-20);
-    } while (!walk_is_over(walk) && (importance > LEAST_IMPORTANCE * STEP_SCALE || clear.r > 0.1));
+        float ahead = saturate(1.0 + (centre_pc - walk.done_pc) / CENTRE_REACH_PC) * central_light
+            + far.g * HERE_PATH_PC / (abs(walk.climb) + LEVEL_CLIMB);
+        float to_come = ahead * exp2(-LOG2_E * optical_depth_v) + 1e-25;
+        importance = to_come / (to_come + light.g);
+    } while (!walk_is_over(walk) && (importance > LEAST_IMPORTANCE * TOLERANCE || optical_depth_v < 2.0));
 
     float distance_kpc = (0.001 * distance_sum + 1e-20 * NO_LIGHT.a) / (light.g + 1e-20);
     return min(vec4(max(light, 0.0) * field.sky_per_light, distance_kpc), HALF_MAX);

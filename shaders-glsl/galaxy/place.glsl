@@ -14,6 +14,8 @@ struct Place {
     // How far the ray climbs across the interval that this place stands for. Thin sheets answer
     // with their mean over it.
     float rise_pc;
+    // The same across a whole step, if this is one of its two Gauss points.
+    float step_rise_pc;
 };
 
 // The share of each population's light that is diffuse.
@@ -27,6 +29,14 @@ struct Shares {
 float exponential_mean(float u) {
     float square = u * u;
     return 1.0 + square * (1.0 / 24.0 + square * (1.0 / 1750.0));
+}
+
+// What makes a sample of an exponential sheet stand for its interval. Two Gauss points fall short
+// by close to u³ / 1650 where the exponent changes by u, up to u = 20.
+float sheet_correction(Place place, float per_height) {
+    float cube_pc3 = abs(place.step_rise_pc) * place.step_rise_pc * place.step_rise_pc;
+    return exponential_mean(place.rise_pc * per_height)
+        + cube_pc3 * (per_height * per_height * per_height / 1650.0);
 }
 
 // The mean of sech² over an interval, from tanh(a + b) − tanh(a − b).

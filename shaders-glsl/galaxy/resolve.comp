@@ -1,18 +1,23 @@
 #version 460
 // Makes a whole picture from a sparse lattice of fresh rays and the last picture.
+//
+// The last picture supplies the detail between the rays, but is first brought into line with them.
+// Blending rays in only where they land would leave the pixels between them lagging, in a pattern.
 #include "galaxy/history.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 uniform sampler2D rays;
+uniform sampler2D surprise; // from compare.comp
 uniform writeonly image2D radiance;
 
-// A fresh ray replaces history within about this share of the lattice's stride.
-const float RAY_REACH = 0.18;
-// History is worthless once travel moves the picture by this many strides a frame.
-const float STALE_PARALLAX = 4.0;
-// Beyond this many, history must lie within the range of the rays around it.
-const float CLAMPED_PARALLAX = 0.05;
+// The share of a ray's surprise that all the pixels around it take. The rest goes only to those
+// within about RAY_REACH strides, which is how detail finer than the lattice builds up.
+const float SHARED_SURPRISE = 0.6;
+const float RAY_REACH = 0.2;
+// Old detail fades by this much a frame, and wholly once travel moves it this many strides a frame.
+const float FADING = 0.02;
+const float STALE_PARALLAX = 40.0;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -23,22 +28,12 @@ void main() {
 
     Recalled recalled;
     if (recall(history, camera_ray(eye.camera, centre_px / eye.size), fresh.a, recalled)) {
-        vec3 least = fresh.rgb;
-        vec3 most = fresh.rgb;
-        [[unroll]] for (int i = 0; i < 4; i++) {
-            vec3 ray = texelFetch(rays, ivec2(among) + ivec2(i & 1, i >> 1), 0).rgb;
-            least = min(least, ray);
-            most = max(most, ray);
-        }
-        float parallax = recalled.parallax_px / lattice.stride_px;
-        vec3 slack = 0.25 * (most - least);
-        vec3 clamped = clamp(recalled.radiance, least - slack, most + slack);
-        vec3 past = mix(recalled.radiance, clamped, saturate(parallax / CLAMPED_PARALLAX));
-
+        vec3 octaves = textureLod(surprise, (among + 0.5) / vec2(textureSize(surprise, 0)), 0.0).rgb;
         vec2 from_ray = (among - round(among)) / RAY_REACH;
-        float trust = history.weight * (1.0 - exp(-0.5 * dot(from_ray, from_ray)))
-            * saturate(1.0 - parallax / STALE_PARALLAX);
-        fresh.rgb = mix(fresh.rgb, past, trust);
+        float taken = mix(SHARED_SURPRISE, 1.0, exp(-0.5 * dot(from_ray, from_ray)));
+        float parallax = recalled.parallax_px / lattice.stride_px;
+        float trust = saturate(history.weight - FADING - parallax / STALE_PARALLAX);
+        fresh.rgb = mix(fresh.rgb, recalled.radiance * exp2(taken * octaves), trust);
     }
-    imageStore(radiance, pixel, fresh);
+    imageStore(radiance, pixel, min(fresh, HALF_MAX));
 }

@@ -14,6 +14,8 @@ struct Walk {
     float entry_pc; // from the eye to the origin
     float length_pc;
     float level_speed;
+    float axis_along_pc; // its closest pass to the galaxy's axis
+    float axis_miss_pc;
     // At the start of the next step:
     float done_pc;
     float radius_pc;
@@ -38,7 +40,7 @@ Place place_at(vec3 position_pc) {
     float crest = dot(position_pc.xz, WARP_CREST_PC) * per_radius;
     float rim = ease((FIELD_RADIUS_PC - radius_pc) * (1.0 / FIELD_RIM_WIDTH_PC));
     float height_pc = position_pc.y - pow(beyond_kpc, WARP_POWER) * crest;
-    return Place(position_pc, radius_pc, height_pc, rim, vec4(0.0), 0.0);
+    return Place(position_pc, radius_pc, height_pc, rim, vec4(0.0), 0.0, 0.0);
 }
 
 vec4 maps_at(vec3 position_pc) {
@@ -63,8 +65,8 @@ bool walk_begin(out Walk walk, vec3 eye_pc, vec3 direction, float reach_pc) {
     vec3 origin_pc = eye_pc + direction * entry_pc;
     Place here = place_at(origin_pc);
     float climb = (place_at(origin_pc + direction * PROBE_PC).height_pc - here.height_pc) / PROBE_PC;
-    walk = Walk(origin_pc, direction, entry_pc, exit_pc - entry_pc, sqrt(level2), 0.0,
-        here.radius_pc, here.height_pc, climb);
+    walk = Walk(origin_pc, direction, entry_pc, exit_pc - entry_pc, sqrt(level2),
+        closest_pc - entry_pc, length(miss_pc), 0.0, here.radius_pc, here.height_pc, climb);
     return true;
 }
 
@@ -82,7 +84,9 @@ float step_length_pc(Walk walk, float importance, float scale) {
     float speed = abs(walk.climb);
     float falling = saturate((walk.climb < 0.0 ? walk.height_pc : -walk.height_pc) / LANDED_PC);
 
-    float climb_pc = CLIMB_PC + CLIMB_PER_HEIGHT * height_pc * (1.0 - FALL_CAUTION * falling);
+    float rise_pc = RISE_PC + height_pc * (RISE_PER_HEIGHT + RISE_PER_HEIGHT2 * height_pc);
+    float fall_pc = FALL_PC + height_pc * min(FALL_PER_HEIGHT + FALL_PER_HEIGHT2 * height_pc, 0.8);
+    float climb_pc = mix(rise_pc * (1.0 + LATE_STRETCH - LATE_STRETCH * importance), fall_pc, falling);
     float run_pc = RUN_PC + RUN_PER_RADIUS * walk.radius_pc + RUN_PER_HEIGHT * height_pc;
     vec2 weighed = vec2(speed * run_pc, walk.level_speed * climb_pc);
     float shape_pc = climb_pc * run_pc * inversesqrt(dot(weighed, weighed));
@@ -96,7 +100,11 @@ float step_length_pc(Walk walk, float importance, float scale) {
 
     // Sheets have a cusp in the midplane, so a step ends there.
     float landing_pc = height_pc / (speed + 1e-9) + length_pc * (1.0 - falling);
-    return max(min(length_pc, landing_pc), SHORTEST_PC);
+    // Disks have one on the axis, which matters to a ray that passes nearer than a step's length.
+    float to_axis_pc = walk.axis_along_pc - walk.done_pc;
+    float axis_pc = max(to_axis_pc, 0.0) + walk.axis_miss_pc
+        + length_pc * saturate(1.0 - to_axis_pc / (4.0 * LANDED_PC));
+    return max(min(length_pc, min(landing_pc, axis_pc)), SHORTEST_PC);
 }
 
 Step walk_step(inout Walk walk, float length_pc) {
@@ -113,6 +121,7 @@ Step walk_step(inout Walk walk, float length_pc) {
     step.lowest_pc = min(abs(walk.height_pc), abs(end_height_pc));
     walk.done_pc += length_pc;
     walk.climb = (step.far.height_pc - step.near.height_pc) / (2.0 * GAUSS * length_pc);
+    step.near.step_rise_pc = step.far.step_rise_pc = end_height_pc - walk.height_pc;
     walk.height_pc = end_height_pc;
     walk.radius_pc = abs(mix(step.near.radius_pc, step.far.radius_pc, TO_END));
     return step;

@@ -140,7 +140,7 @@ void main() {
         float azimuth_deg = radius_pc > 0.0 ? degrees(atan(-position_pc.z, -position_pc.x)) : 0.0;
         float rim = ease((FIELD_RADIUS_PC - radius_pc) / FIELD_RIM_WIDTH_PC);
         vec4 maps = exact_maps(radius_pc, azimuth_deg);
-        Place place = Place(position_pc, radius_pc, height_pc(position_pc), rim, maps, 0.0);
+        Place place = Place(position_pc, radius_pc, height_pc(position_pc), rim, maps, 0.0, 0.0);
         Shares textures = exact_shares(position_pc);
         vec3 emission = broad_light(place, textures) + thin_light(place, textures);
 

@@ -104,7 +104,10 @@ impl Galaxy {
             content: Content { field: field.serial, diffuse_share: frame.diffuse_share },
             cut: viewpoint.cut,
             pace: frame.pace,
-            resolve_ms: graph.gpu_ms(passes::RESOLVE).map_or(0.0, |time| time.ms),
+            resolve_ms: passes::FILLING
+                .iter()
+                .filter_map(|pass| Some(graph.gpu_ms(pass)?.ms))
+                .sum(),
         });
         let volume = Volume::declare(graph, &dust, frame.diffuse_share.as_ref());
         let anchor = self.schedule.picture.map_or(camera, |picture| picture.camera);

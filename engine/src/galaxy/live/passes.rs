@@ -12,7 +12,11 @@ use crate::shader_struct;
 
 pub(super) const MARCH: &str = "galaxy.march";
 pub(super) const MARCH_SPARSE: &str = "galaxy.march_sparse";
-pub(super) const RESOLVE: &str = "galaxy.resolve";
+const KEEP: &str = "galaxy.keep";
+const COMPARE: &str = "galaxy.compare";
+const RESOLVE: &str = "galaxy.resolve";
+/// The passes that fill in a sparse picture.
+pub(super) const FILLING: [&str; 3] = [KEEP, COMPARE, RESOLVE];
 pub(super) const SETTLE: &str = "galaxy.settle";
 pub(super) const BAKE_CUBE: &str = "galaxy.bake_cube";
 const CUBE_NAMES: [&str; SLOTS] =
@@ -99,7 +103,7 @@ impl Passes<'_> {
         let previous = match past.weight > 0.0 {
             true => {
                 let mut previous = self.graph.image("galaxy.previous", SKY_FORMAT, self.size);
-                self.graph.copy("galaxy.keep", &*self.sky, &mut previous);
+                self.graph.copy(KEEP, &*self.sky, &mut previous);
                 previous
             }
             false => self.stand_in("galaxy.no_previous", ImageDesc::new(SKY_FORMAT, UVec2::ONE)),
@@ -140,7 +144,18 @@ impl Passes<'_> {
             .write("radiance", &mut rays)
             .only_if(sparse.is_some())
             .dispatch_over(lattice.count);
+        let mut surprise = self.graph.image("galaxy.surprise", SKY_FORMAT, self.size + border);
+        (self.graph.compute(COMPARE, "galaxy/compare.comp"))
+            .params("eye", eye)
+            .params("lattice", lattice)
+            .params("history", history)
+            .read("rays", &rays)
+            .read("previous", previous)
+            .write("surprise", &mut surprise)
+            .only_if(sparse.is_some())
+            .dispatch_over(lattice.count);
         (self.graph.compute(RESOLVE, "galaxy/resolve.comp"))
+            .read("surprise", &surprise)
             .params("eye", eye)
             .params("lattice", lattice)
             .params("history", history)

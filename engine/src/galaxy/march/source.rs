@@ -170,7 +170,7 @@ fn shape_function(field: &Field, name: &str, shape: &Shape) -> String {
         match sheet.profile {
             Profile::Exponential => {
                 exponent += &format!(" - {height_pc} * (LOG2_E * per_height)");
-                factors += " * exponential_mean(p.rise_pc * per_height)";
+                factors += " * sheet_correction(p, per_height)";
             }
             Profile::Sech2 => {
                 factors +=
