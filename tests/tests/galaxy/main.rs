@@ -83,14 +83,16 @@ fn finish_nw(runner: &mut Runner, sky: &Image) -> Vec<DVec3> {
     texels.iter().map(|texel| DVec3::from_slice(&texel.map(f64::from)) * SKY_UNIT_NW).collect()
 }
 
-/// The mean, over pixels that are not nearly black, of the worst channel's relative error.
+/// The mean relative error of V, or that of either colour ratio if it is greater. Pixels that are
+/// nearly black are left out.
 fn mean_error(picture: &[DVec3], truth: &[DVec3]) -> f64 {
     assert!(picture.iter().all(|pixel| pixel.is_finite() && pixel.min_element() >= 0.0));
+    let split = |pixel: &DVec3| (pixel / pixel.y).with_y(pixel.y);
     let lit = picture.iter().zip(truth).filter(|(_, truth)| truth.y > 0.04);
-    let errors: Vec<f64> =
-        lit.map(|(ours, truth)| (ours / truth - 1.0).abs().max_element()).collect();
+    let errors: Vec<DVec3> =
+        lit.map(|(ours, truth)| (split(ours) / split(truth) - 1.0).abs()).collect();
     assert!(!errors.is_empty(), "the picture is black");
-    errors.iter().sum::<f64>() / errors.len() as f64
+    errors.iter().sum::<DVec3>().max_element() / errors.len() as f64
 }
 
 #[track_caller]
