@@ -103,7 +103,10 @@ impl Passes<'_> {
         let previous = match past.weight > 0.0 {
             true => {
                 let mut previous = self.graph.image("galaxy.previous", SKY_FORMAT, self.size);
-                self.graph.copy(KEEP, &*self.sky, &mut previous);
+                (self.graph.compute(KEEP, "galaxy/keep.comp"))
+                    .read("sky", &*self.sky)
+                    .write("previous", &mut previous)
+                    .dispatch_over(self.size);
                 previous
             }
             false => self.stand_in("galaxy.no_previous", ImageDesc::new(SKY_FORMAT, UVec2::ONE)),
