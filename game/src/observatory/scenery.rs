@@ -12,8 +12,15 @@ use crate::view::View;
 
 /// From a light year away Jupiter is fainter than magnitude 18, and only the Sun is drawn.
 const PLANETS_WITHIN_M: f64 = 1e16;
+/// Light time is followed out to 173 au. Going further back would have a receding eye evaluate
+/// every planet's series afresh in each frame, to move points that all but touch the Sun.
+const LONGEST_DELAY_S: f64 = 86_400.0;
 /// A body's maps are fetched once its radius spans this many pixels.
 const MAPPED_FROM_PX: f64 = 0.5;
+
+fn light_time_s(step_m: DVec3) -> f64 {
+    (step_m.length() / METRES_PER_LIGHT_SECOND).min(LONGEST_DELAY_S)
+}
 
 /// Lines of sight from one eye.
 pub struct Sightlines<'a> {
@@ -45,11 +52,11 @@ impl<'a> Sightlines<'a> {
         let at = |instant| self.system.position(id, instant).metres_from(self.eye);
         if self.pose.anchor.body() == Some(id) {
             // The two corrections cancel, and leaving both out keeps the ground perfectly still.
-            let delay_s = self.pose.offset_m.length() / METRES_PER_LIGHT_SECOND;
+            let delay_s = light_time_s(self.pose.offset_m);
             let delay_s = if self.pose.anchor == Anchor::Ground(id) { 0.0 } else { delay_s };
             return Sighting { centre_m: -self.pose.offset_m, then: self.now.after_s(-delay_s) };
         }
-        let delay_s = at(self.now).length() / METRES_PER_LIGHT_SECOND;
+        let delay_s = light_time_s(at(self.now));
         let then = self.now.after_s(-delay_s);
         Sighting { centre_m: at(then) + self.velocity_m_s * delay_s, then }
     }
@@ -95,7 +102,7 @@ impl Scenery {
         for id in system.ids().filter(|&id| id != system.sun) {
             let (record, Sighting { centre_m, then }) = (system.record(id), sightlines.to(id));
             // Sunlight is aberrated too, which moves an eclipse by some 40 seconds.
-            let delay_s = sun_m.distance(centre_m) / METRES_PER_LIGHT_SECOND;
+            let delay_s = light_time_s(sun_m - centre_m);
             let is_near = record.radii_m().x > MAPPED_FROM_PX * pixel_rad * centre_m.length();
             self.frame.bodies.push(Body {
                 id: id.index() as u32,

@@ -9,7 +9,7 @@ use vsop87::RectangularCoordinates;
 
 use super::frames::{world_from_ecliptic, world_from_icrf};
 
-/// Enough for the present, for the past that a distant eye sees, and for the time between.
+/// Enough for the present, and for the two days past that light time can reach.
 const KEPT_KNOTS: usize = 16;
 
 /// A VSOP87A series of thousands of terms.
