@@ -10,7 +10,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 // The logarithm of mean radiance over the whole sphere, for unit sunlight; and the mean of xz.
 uniform writeonly image2D ambience;
-// The means of x, z, x² and z² over the directions that green light comes from. The Sun is toward
+// The means of x, z, x² and z² over the directions that red light comes from. The Sun is toward
 // +x and the zenith is +z.
 uniform writeonly image2D lean;
 // The logarithm of the sky's irradiance on level ground, for unit sunlight.
@@ -66,16 +66,16 @@ void main() {
         float azimuth = 0.5 * mod(turn * GOLDEN_ANGLE, TAU);
         vec3 direction = vec3(sqrt(1.0 - z * z) * vec2(cos(azimuth), sin(azimuth)), z);
         mat2x3 seen = gather(height, direction, to_sun) * (2.0 * abs(even) / DIRECTIONS);
-        vec2 green = vec2(seen[0].g, seen[1].g);
+        vec2 red = vec2(seen[0].r, seen[1].r);
         mean += seen;
         from_above += seen * (4.0 * PI * max(z, 0.0));
-        leans += outerProduct(vec4(direction.xz, direction.xz * direction.xz), green);
-        skews += direction.x * z * green;
+        leans += outerProduct(vec4(direction.xz, direction.xz * direction.xz), red);
+        skews += direction.x * z * red;
     }
     vec3 before = exp2(look_up_diffuse(air_ambience, height, mu).rgb);
     vec3 missing = max((mean[0] - before) / (1.0 - min(mean[1], 0.98)), -0.5 * mean[0]);
     vec3 every_order = max(mean[0] + mean[1] * missing, DARKEST);
-    vec2 orders = vec2(1.0, missing.g) / every_order.g;
+    vec2 orders = vec2(1.0, missing.r) / every_order.r;
     imageStore(ambience, texel, vec4(log2(every_order), dot(skews, orders)));
     imageStore(lean, texel, leans * orders);
     vec3 irradiance = max(from_above[0] + from_above[1] * missing, 0.25 * from_above[0]);

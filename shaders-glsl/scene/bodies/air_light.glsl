@@ -52,17 +52,13 @@ vec3 scattered_from(Beam beam, Medium medium, vec3 up, float height, float climb
     float mu = dot(up, beam.toward);
     vec3 direct = (medium.gas * beam.gas_phase + medium.haze * beam.haze_phase) * sunlight_through(height, mu);
 
-    // Diffuse light is known by its first two moments, which is all that gas responds to.
+    // Diffuse light is scattered by the first three Legendre terms of each phase function.
     vec4 ambience = look_up_diffuse(air_ambience, height, mu), lean = look_up_diffuse(air_lean, height, mu);
     vec2 along = vec2(clamp((beam.cosine - climb * mu) * inversesqrt(max(1.0 - mu * mu, 1e-6)), -1.0, 1.0), climb);
     float across2 = max(1.0 - dot(along, along), 0.0);
     float mean_square = dot(lean.zw, along * along) + (1.0 - lean.z - lean.w) * across2 + 2.0 * ambience.a * along.x * along.y;
     float first = dot(lean.xy, along), second = 1.5 * mean_square - 0.5;
-    // For haze it is taken as one Henyey-Greenstein lobe, plus what that leaves of the second moment.
-    float g = air.haze_anisotropy.g, lean2 = min(dot(lean.xy, lean.xy), 1.0);
-    float base = max(1.0 + g * g * lean2 - 2.0 * g * first, 0.01);
-    float lobe = (1.0 - g * g * lean2) * inversesqrt(base) / base;
-    float by_haze = max(lobe + 5.0 * g * g * (second - 1.5 * first * first + 0.5 * lean2), 0.2);
+    vec3 g = air.haze_anisotropy, by_haze = max(1.0 + 3.0 * g * first + 5.0 * g * g * second, 0.2);
     return direct + (medium.gas * (1.0 + 0.5 * second) + medium.haze * by_haze) * exp2(ambience.rgb);
 }
 

@@ -26,6 +26,7 @@ fn bodies_are_drawn_true() {
     bennu_stays_dark_in_enhanced(&mut studio);
     depth_and_motion_follow_the_ground(&mut studio);
     a_steady_frame_allocates_nothing(&mut studio);
+    crate::air::the_air_agrees_with_a_path_tracer(&mut studio);
 }
 
 /// Planets by Mallama and Hilton 2018, through Skyfield; the Moon by Allen's formula.

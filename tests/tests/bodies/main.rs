@@ -1,5 +1,6 @@
 //! The Solar System: where its bodies are, and how they are drawn.
 
+mod air;
 mod drawing;
 mod ephemeris;
 mod studio;
