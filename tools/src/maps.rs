@@ -16,12 +16,12 @@ const SOLAR_SYSTEM_SCOPE: &str =
 const STELLARIUM: &str = "usr/share/stellarium/textures";
 
 /// Each map's name, its source, and how much of its saturation and of its contrast is kept.
-/// The sources are stretched for effect, and would not average to a true albedo without clipping.
+/// Most sources are stretched for effect, and could not average to a true albedo.
 const FROM_SOLAR_SYSTEM_SCOPE: [(&str, &str, f32, f32); 6] = [
     ("mercury", "mercurymap", 0.5, 0.7),
     ("mars", "marsmap2k", 0.6, 1.0),
-    ("jupiter", "jupitermap", 0.55, 0.9),
-    ("saturn", "saturnmap", 0.55, 0.9),
+    ("jupiter", "jupitermap", 0.65, 1.2),
+    ("saturn", "saturnmap", 0.6, 1.1),
     ("uranus", "uranusmap", 0.6, 0.7),
     ("neptune", "neptunemap", 0.3, 0.5),
 ];

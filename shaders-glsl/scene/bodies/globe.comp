@@ -5,6 +5,7 @@
 
 // The most rays that one sample sends through the air on the limb.
 const float MOST_LIMB_RAYS = 6.0;
+const float CLEARED_HAZE = 0.55;
 
 // One ray's view of the globe. `cd_m2` is a share of white until the pixel is finished.
 Paint trace(Ray ray, bool lands, mat2x3 spread) {
@@ -15,6 +16,12 @@ Paint trace(Ray ray, bool lands, mat2x3 spread) {
     float cloud_place = sqrt(max(cloud_chord2, 0.0)) * (is_above ? -1.0 : 1.0);
 
     AirPath before, whole = through_air(ray, lands, cloud_place, before);
+    // From orbit Enhanced thins the haze over a living world, as processed photographs do.
+    if (is_enhanced() && lands && has(WATER)) {
+        float haze = mix(1.0, CLEARED_HAZE, sqrt(max(ray.chord2, 0.0)) * smoothstep(air.top, 3.0 * air.top, globe.eye_height));
+        whole.light *= haze;
+        before.light *= haze;
+    }
     Paint paint = Paint(whole.light, 1.0 - whole.clear, 0.0, 0.0, max(-ray.eye, air.top), vec3(0.0));
     if (lands) {
         Hit hit = hit_at(ray, 0.0, -sqrt(max(ray.chord2, 0.0)), spread);

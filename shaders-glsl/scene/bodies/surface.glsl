@@ -13,11 +13,11 @@ uniform sampler2D lights_map;
 // Bits of `surface.maps`, in the order of MapKind.
 const uint COLOUR = 1u, SLOPES = 2u, WATER = 4u, CLOUDS = 8u, LIGHTS = 16u;
 
-const vec3 DEEP_WATER_ALBEDO = vec3(0.003, 0.009, 0.024);
+const vec3 DEEP_WATER_ALBEDO = vec3(0.003, 0.013, 0.038);
 // The variance of the sea's slopes in a wind of 5 m/s (Cox and Munk 1954).
 const float SEA_SLOPE_VARIANCE = 0.029;
 const float WATER_REACTIVITY = 0.3;
-const float CLOUD_ALBEDO = 0.88;
+const float CLOUD_ALBEDO = 0.95;
 // A city's core from above, by sodium light.
 const vec3 CITY_CD_M2 = vec3(0.8, 0.46, 0.18);
 // Enhanced's light on the night side, and its brightest city, as shares of white.
@@ -32,9 +32,9 @@ bool has_air() {
     return air.top > 0.0;
 }
 
-// The luminance of a white surface that faces the Sun.
+// The luminance of a white surface that faces the Sun, above any air.
 float white_cd_m2() {
-    return is_enhanced() ? SCENE_UNIT_CD_M2 : lights.white_cd_m2;
+    return is_enhanced() ? SCENE_UNIT_CD_M2 * lights.enhanced_white : lights.white_cd_m2;
 }
 
 // What reaches a place from the Sun: straight, and as irradiance by way of the sky.
@@ -86,7 +86,7 @@ vec3 shade_water(vec3 normal, vec3 to_eye, Daylight day) {
 }
 
 float cloud_opacity(float thickness) {
-    float depth = thickness * (0.8 + 4.0 * thickness);
+    float depth = thickness * (0.85 + 3.1 * thickness);
     return 1.0 - exp(-depth);
 }
 
@@ -138,7 +138,8 @@ vec4 shade_ground(Hit hit, vec3 to_eye) {
     }
     float dusk = smoothstep(0.02, -0.08, dot(level, lights.to_sun));
     if (has(LIGHTS) && dusk > 0.0) {
-        float lamps = read_map(lights_map, point).r * exp(0.9 * rough.w) * dusk;
+        // The lowest codes are a JPEG's noise, which would outshine the night sky.
+        float lamps = max(read_map(lights_map, point).r - 2.5 / 255.0, 0.0) * exp(0.9 * rough.w) * dusk;
         light += lamps * CITY_CD_M2 * (is_enhanced() ? CITY_LIFT : 1.0 / lights.white_cd_m2);
     }
     return vec4(light, wet * WATER_REACTIVITY);
@@ -155,10 +156,11 @@ vec4 shade_clouds(Hit hit, vec3 to_eye) {
     vec2 sunward = toward_sun(point, hit.up, 0.6 * globe.cloud_height);
     float rise = textureGrad(clouds_map, sunward, point.step_x, point.step_y).r - mapped;
     float mu = dot(hit.up, globe.to_sun);
-    float relief = exp(-1.2 * rise - 0.06 * dot(billows.xyz, globe.to_sun - hit.up * mu));
+    float relief = exp(-1.6 * rise - 0.06 * dot(billows.xyz, globe.to_sun - hit.up * mu));
     // Tops and flanks catch a low Sun that level ground would miss.
     float lit = mix(max(mu, 0.0), 1.0, 0.07) * relief;
     Daylight day = daylight_at(hit, globe.cloud_height);
-    float underside = dot(to_eye, hit.up) < 0.0 ? 1.0 - 0.7 * thickness : 1.0;
-    return vec4(CLOUD_ALBEDO * underside * (day.direct * lit + day.sky + day.night), cloud_opacity(thickness));
+    // Thick cloud is the whiter from above and the greyer from below.
+    float by_side = dot(to_eye, hit.up) < 0.0 ? 1.0 - 0.7 * saturate(thickness) : min(0.66 + 0.48 * thickness, 1.05);
+    return vec4(CLOUD_ALBEDO * by_side * (day.direct * lit + day.sky + day.night), cloud_opacity(thickness));
 }

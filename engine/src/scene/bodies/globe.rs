@@ -68,6 +68,8 @@ shader_struct! {
         to_sun: Vec3,
         sun_radius_rad: f32,
         white_cd_m2: f32,
+        /// The same in Enhanced, in scene units.
+        enhanced_white: f32,
         /// Its brightest neighbour, and that light as a share of the Sun's.
         to_shine: Vec3,
         shine: Vec3,
@@ -180,14 +182,26 @@ impl Body {
         }
     }
 
-    pub(super) fn light_params(&self, frame: &BodiesFrame, sun: &SunDisc) -> LightParams {
+    pub(super) fn light_params(
+        &self,
+        frame: &BodiesFrame,
+        sun: &SunDisc,
+        width_px: f64,
+    ) -> LightParams {
         let to_body = self.orientation.inverse();
         let (to_sun, distance_m) = self.to_sun_m.normalize_and_length();
         let sun_radius_rad = sun.radius_rad(distance_m);
+        // Enhanced's unit of sunlight is what reaches the ground. It holds back the whitest worlds,
+        // and keeps a disc of a few pixels nearly white, like the point that it has grown from.
+        let above_air = if self.air.is_some() { 1.2 } else { 1.0 };
+        let albedo = self.surface.albedo.clamp(0.05, 0.9);
+        let (large, small) = ((0.35 / albedo).min(1.0).powf(0.7), 0.9 / albedo);
+        let by_size = large * (small / large).powf(ramp(20.0, 4.0, width_px));
         let mut lights = LightParams {
             to_sun: (to_body * to_sun).as_vec3(),
             sun_radius_rad: sun_radius_rad as f32,
             white_cd_m2: (sunlight_lux(distance_m) / PI) as f32,
+            enhanced_white: (above_air * by_size) as f32,
             ..LightParams::zeroed()
         };
         let casters = frame.kin(self).filter(|other| other.shades(self, sun_radius_rad));

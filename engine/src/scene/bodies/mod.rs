@@ -10,6 +10,7 @@ mod frame;
 mod globe;
 mod map;
 mod paint;
+mod passes;
 mod rings;
 mod shadow;
 mod surface;
