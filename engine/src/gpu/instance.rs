@@ -8,6 +8,8 @@ use ash::{ext, vk};
 use super::GpuError;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+/// With NVIDIA's driver, something below us looks up functions in a way that the layer warns of.
+const NOT_OUR_CALL: &[u8] = b"WARNING-vkGetDeviceProcAddr";
 /// One mistake repeats every frame, so only the first messages are kept.
 const MOST_MESSAGES: usize = 32;
 
@@ -116,8 +118,16 @@ extern "system" fn on_message(
     log: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: Vulkan passes valid callback data, and `log` is the pointer that `listen` gave it.
-    let (message, log) =
-        unsafe { ((*data).message_as_c_str(), &*log.cast::<Mutex<Vec<String>>>()) };
+    let (id, message, log) = unsafe {
+        (
+            (*data).message_id_name_as_c_str(),
+            (*data).message_as_c_str(),
+            &*log.cast::<Mutex<Vec<String>>>(),
+        )
+    };
+    if id.is_some_and(|id| id.to_bytes().starts_with(NOT_OUR_CALL)) {
+        return vk::FALSE;
+    }
     let mut messages = log.lock().unwrap();
     if messages.len() < MOST_MESSAGES {
         messages.push(message.unwrap_or_default().to_string_lossy().into_owned());

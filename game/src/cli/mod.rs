@@ -118,11 +118,7 @@ impl GlobalOptions {
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     let CommandLine { command, window, options } = CommandLine::parse();
-    tracing_subscriber::fmt()
-        .with_writer(io::stderr)
-        .with_max_level(tracing::Level::WARN)
-        .without_time()
-        .init();
+    log_our_warnings();
     let outcome = match command {
         None => window::run(&window, &options),
         Some(Command::Views(args)) => views::run(&args, &options),
@@ -134,6 +130,16 @@ pub fn main() -> ExitCode {
         Some(Command::Where(args)) => locate::run(&args, &options),
     };
     exit_code(outcome.and_then(|()| options.check_validation()))
+}
+
+/// Libraries warn of things that no user can act on, so only our own crates are heard.
+fn log_our_warnings() {
+    use tracing_subscriber::prelude::*;
+    let ours =
+        tracing_subscriber::filter::Targets::new().with_target("starlens", tracing::Level::WARN);
+    let printer =
+        tracing_subscriber::fmt::layer().with_writer(io::stderr).without_time().with_target(false);
+    tracing_subscriber::registry().with(printer).with(ours).init();
 }
 
 /// Prints a failure to standard error and gives the exit code: 0 or 1.

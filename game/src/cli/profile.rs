@@ -157,6 +157,8 @@ fn start_up(
     began: Instant,
 ) -> anyhow::Result<StartUp> {
     let since_start_ms = || began.elapsed().as_secs_f64() * 1e3;
+    // The clock is paused, so long frames only hurry the fades along.
+    let shot = Shot { elapsed_s: 10.0, ..shot };
     draw(planetarium, recording, &shot)?;
     let first_frame_ms = since_start_ms();
     while !planetarium.stage.is_settled() && since_start_ms() < MOST_START_UP_SECONDS * 1e3 {

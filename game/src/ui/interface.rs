@@ -9,7 +9,7 @@ use starlens_engine::sensor::{Output, Reading};
 use starlens_engine::upscale::DebugView;
 
 use super::profiler::Profiler;
-use super::{galaxy, gestures, journey, mods, picture, sensor, time};
+use super::{display, galaxy, gestures, journey, mods, picture, sensor, time};
 use crate::cli::GlobalOptions;
 use crate::planetarium::{Planetarium, Shot, Stage};
 use crate::profile::Recording;
@@ -102,8 +102,7 @@ impl Interface {
             self.toolbar(context);
             self.left_panel(context, around);
             if self.shows_profiler {
-                let window =
-                    panel(context, "Profiler", Align2::RIGHT_TOP).open(&mut self.shows_profiler);
+                let window = panel(context, "Profiler", Align2::RIGHT_TOP);
                 window.show(context, |ui| {
                     self.profiler.show(ui, &around.planetarium.runner, around.recording)
                 });
@@ -143,7 +142,7 @@ impl Interface {
             return;
         };
         let most_height = context.content_rect().height() - BELOW_TOOLBAR - 4.0 * MARGIN;
-        panel(context, title, Align2::LEFT_TOP).title_bar(false).show(context, |ui| {
+        panel(context, title, Align2::LEFT_TOP).show(context, |ui| {
             ui.set_width(PANEL_WIDTH);
             egui::ScrollArea::vertical()
                 .max_height(most_height)
@@ -199,6 +198,10 @@ impl Interface {
         };
         picture::show(ui, &mut wish, &mut self.debug, &readings);
         stage.view.picture = wish;
+        if around.offered_spaces.len() > 1 {
+            ui.separator();
+            display::show(ui, &mut self.wished_space, around.offered_spaces);
+        }
     }
 
     fn galaxy(&mut self, ui: &mut Ui, Planetarium { stage, effects, .. }: &mut Planetarium) {
@@ -226,7 +229,7 @@ fn panel<'a>(context: &Context, title: &'a str, corner: Align2) -> Window<'a> {
         if corner == Align2::LEFT_TOP { [MARGIN, BELOW_TOOLBAR] } else { [-MARGIN, MARGIN] };
     Window::new(title)
         .anchor(corner, offset)
-        .collapsible(false)
+        .title_bar(false)
         .resizable(false)
         .constrain_to(context.content_rect())
 }

@@ -1,5 +1,6 @@
 //! The interface: a toolbar, and panels of one file each.
 
+mod display;
 pub mod galaxy;
 mod gestures;
 mod interface;

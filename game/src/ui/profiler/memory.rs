@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, plan: &PlanReport, graph: &Graph) -> Clicked {
     let mut order: Vec<_> =
         plan.resources.iter().enumerate().filter(|(_, resource)| resource.bytes > 0).collect();
     order.sort_by_key(|(_, resource)| std::cmp::Reverse(resource.bytes));
-    Grid::new("resources").striped(true).spacing([8.0, 1.0]).show(ui, |ui| {
+    Grid::new("resources").num_columns(3).striped(true).spacing([8.0, 1.0]).show(ui, |ui| {
         for (index, resource) in order {
             if ui
                 .link(egui::RichText::new(resource.name).color(resource_colour(index)))

@@ -61,9 +61,10 @@ impl Times {
                         .min_by_key(|&status| status as u8)
                 };
                 for pass in &self.summary.passes {
-                    let status = status_of(&pass.name).map_or("absent".into(), |status| {
-                        if status == PassStatus::Runs { String::new() } else { status.to_string() }
-                    });
+                    // A pass that has left the frame, such as an upload at start-up, is of no more interest.
+                    let Some(status) = status_of(&pass.name) else { continue };
+                    let status =
+                        if status == PassStatus::Runs { String::new() } else { status.to_string() };
                     row(
                         ui,
                         RichText::new(&pass.name).color(kind_colour(pass.kind)),
