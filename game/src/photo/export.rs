@@ -81,7 +81,7 @@ pub fn export(
             })?;
             progress(Progress::SAVING);
             match camera.filter(|_| *format == Format::Fits) {
-                Some(camera) => fits::write(out, size, &light, &camera, &text)?,
+                Some(camera) => fits::write(out, size, &light, &camera, view.time, &text)?,
                 None => exr::write(out, size, &light, &text)?,
             }
         } else {

@@ -8,6 +8,7 @@ use starlens_engine::camera::Camera;
 use starlens_engine::photometry::{CD_M2_PER_NW, REC709_LUMINANCE};
 
 use super::wcs::Wcs;
+use crate::universe::Instant;
 
 const CARD_BYTES: usize = 80;
 const BLOCK_BYTES: usize = 2880;
@@ -15,6 +16,7 @@ const BLOCK_BYTES: usize = 2880;
 const STRING_PIECE_BYTES: usize = 67;
 /// Far more than any view needs; it bounds the search of a file that has no `END`.
 const MOST_CARDS: usize = 50_000;
+const J2000_MJD: f64 = 51_544.5;
 const VIEW_KEYWORD: &str = "SLVIEW";
 
 #[derive(Default)]
@@ -70,6 +72,7 @@ pub fn write(
     size: UVec2,
     cd_m2: &[Vec3],
     camera: &Camera,
+    time: Instant,
     view: &str,
 ) -> anyhow::Result<()> {
     let mut header = Header::default();
@@ -81,6 +84,8 @@ pub fn write(
     header.text("BUNIT", "nW m-2 sr-1", "Johnson V radiance");
     header.text("FILTER", "V", "Johnson");
     header.text("CREATOR", concat!("Starlens ", env!("CARGO_PKG_VERSION")), "a simulation");
+    header.text("DATE-OBS", &time.calendar().replace(' ', "T"), "UTC");
+    header.real("MJD-OBS", J2000_MJD + time.utc_days(), "the same instant");
     header.coordinates(&Wcs::of(camera, size));
     for (keyword, pc) in ["EYE_X", "EYE_Y", "EYE_Z"].into_iter().zip(camera.position_pc.to_array())
     {

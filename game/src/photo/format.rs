@@ -83,6 +83,7 @@ mod tests {
     use starlens_engine::camera::{Camera, Projection};
 
     use super::*;
+    use crate::universe::Instant;
 
     /// Text that would end a card, a string or a segment early if it were not kept as text.
     const AWKWARD: &str = "name = 'Ori''s &'\r\nEND     \n# 100% ☉ ÿØ  ";
@@ -94,7 +95,7 @@ mod tests {
         png::write(&mut a, size, ::png::BitDepth::Eight, &[9; 6], view).unwrap();
         jpeg::write(&mut b, size, &[9; 6], view).unwrap();
         exr::write(&mut c, size, &light, view).unwrap();
-        fits::write(&mut d, size, &light, &camera, view).unwrap();
+        fits::write(&mut d, size, &light, &camera, Instant::from_tick(0), view).unwrap();
         [("a.PNG", a), ("b.jpeg", b), ("c.exr", c), ("d.fits", d)]
             .map(|(name, file)| (name, file.into_inner()))
     }

@@ -117,6 +117,8 @@ pub struct Rig {
     pub frame: SensorFrame,
     pub elapsed_s: f32,
     pub cut: u64,
+    /// Images of the chain to read back with each shot.
+    pub watched: Vec<&'static str>,
     shots: u64,
 }
 
@@ -145,6 +147,7 @@ impl Rig {
             },
             elapsed_s: 1.0 / 60.0,
             cut: 0,
+            watched: Vec::new(),
             shots: 0,
         }
     }
@@ -198,10 +201,20 @@ impl Rig {
         };
         let display = self.sensor.develop(graph, &viewpoint, &self.frame, &exposure, &inputs);
         graph.read_back("display", &display);
+        for name in &self.watched {
+            graph.read_back(name, &graph.find_image(name).unwrap());
+        }
         self.runner.submit().unwrap();
         self.runner.finish().unwrap();
         let bytes = self.runner.graph().readback("display").unwrap().bytes;
         Picture { size: scene.size, pixels: decode(self.frame.output.format(), bytes) }
+    }
+
+    /// Whether every channel of a watched image was finite in the last shot.
+    pub fn was_finite(&self, name: &str) -> bool {
+        let halves: &[f16] =
+            bytemuck::cast_slice(self.runner.results().readback(name).unwrap().bytes);
+        halves.iter().all(|half| half.is_finite())
     }
 
     /// What the meter said at the start of the last shot.

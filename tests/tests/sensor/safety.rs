@@ -2,6 +2,7 @@
 
 use glam::{DVec3, UVec2, Vec3};
 use starlens_engine::gpu::OutputSpace;
+use starlens_engine::graph::intern;
 use starlens_engine::sensor::{Lens, Look, Mode, Output, Sun};
 
 use crate::rig::{Rig, Scene};
@@ -56,11 +57,18 @@ fn the_sun_at_top_iso_for_an_hour_stays_finite_and_white() {
     let scene = in_motion(Scene::painted(96, 96, disk));
     let sun = Sun { direction: DVec3::X, angular_radius_rad: 0.05, lux_rgb: DVec3::splat(1.3e7) };
 
-    // A pass that overflowed would be read as no light by the next, and leave a hole in the disk.
+    let blurs = ["halved", "far_layer", "near_layer", "defocused", "smeared"].map(str::to_owned);
+    let downs = (1..=6).map(|octave| format!("glare.down{octave}"));
+    let ups = (2..=5).map(|octave| format!("glare.up{octave}"));
+    let chain =
+        blurs.into_iter().chain(downs).chain(ups).map(|name| intern(&format!("sensor.{name}")));
+    rig.watched = chain.chain(["light"]).collect();
+
     for sun in [None, Some(sun)] {
         (rig.frame.sun, rig.frame.output) = (sun, Output::Signal);
         let picture = rig.shoot(&scene);
         assert!(picture.pixels.iter().all(|pixel| pixel.is_finite()));
+        assert_eq!(rig.watched.iter().find(|name| !rig.was_finite(name)), None);
         let mut inside = picture.samples().filter(|(at, _)| at.distance([48.5; 2].into()) < 12.0);
         assert!(inside.all(|(_, level)| level > 6e4));
         for look in [Look::Neutral, Look::Natural, Look::Direct] {

@@ -4,12 +4,15 @@ use starlens_engine::sensor::{Lens, SensorSettings};
 
 use super::dial::{Dial, Marks};
 
+/// The last mark before infinity.
+pub const FARTHEST_FOCUS_M: f64 = 10_000.0;
+
 /// At most two decimals, and no trailing zeros.
-pub fn brief(value: f64) -> String {
+fn brief(value: f64) -> String {
     ((value * 100.0).round() / 100.0).to_string()
 }
 
-pub fn distance_label(distance_m: f64) -> String {
+fn distance_label(distance_m: f64) -> String {
     if distance_m.is_finite() { format!("{} m", brief(distance_m)) } else { "∞".to_owned() }
 }
 
@@ -109,7 +112,7 @@ pub const FOCUS: Dial = Dial {
         100.0,
         300.0,
         1000.0,
-        10_000.0,
+        FARTHEST_FOCUS_M,
         f64::INFINITY,
     ]),
     range: Lens::FOCUS_M,

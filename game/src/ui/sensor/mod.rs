@@ -97,7 +97,9 @@ impl Panel {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         if let Some(reading) = reading.filter(|_| ui.input(|input| input.pointer.primary_clicked()))
         {
-            lens.focus_m = reading.probe.distance_m.max(*Lens::FOCUS_M.start());
+            let distance_m = reading.probe.distance_m.max(*Lens::FOCUS_M.start());
+            lens.focus_m =
+                if distance_m > dials::FARTHEST_FOCUS_M { f64::INFINITY } else { distance_m };
         }
     }
 
