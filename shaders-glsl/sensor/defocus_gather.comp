@@ -51,14 +51,16 @@ float reach_of(Pattern pattern, float diameter_px) {
     return 0.25 * sqrt(diameter * diameter * after_filling - pattern.resampling_px2);
 }
 
-vec4 tap(Pattern pattern, vec2 offset) {
+vec4 tap(Pattern pattern, int index, float reach) {
+    vec2 place = iris.taps[index].xy;
     if (pattern.count == FEW.count) {
-        return textureLod(halved, (vec2(gl_GlobalInvocationID.xy) + 0.5 + offset) * blur.halved_texel_uv, 0.0);
+        return textureLod(halved, (vec2(gl_GlobalInvocationID.xy) + 0.5 + place * reach) * blur.halved_texel_uv, 0.0);
     }
-    // From 2^17 a float's last six bits are its fraction, so adding that floors without converting.
-    uvec2 whole = floatBitsToUint(offset + (131072.0 + float(APRON))) >> 6u & 63u;
-    uvec2 place = gl_LocalInvocationID.xy + whole;
-    uvec2 halves = copied[place.y * COPY_SIZE.x + place.x];
+    // From 2^23 a float's last bits are a whole number, so adding that rounds with no conversion.
+    const float WHOLE = 8388608.0;
+    precise vec2 rounded = fma(place, vec2(reach), vec2(gl_LocalInvocationID.xy + APRON) - 0.5) + WHOLE;
+    uvec2 bits = floatBitsToUint(rounded);
+    uvec2 halves = copied[bits.y * COPY_SIZE.x + bits.x - floatBitsToUint(WHOLE) * (COPY_SIZE.x + 1u)];
     return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
 }
 
@@ -71,7 +73,7 @@ vec3 own_blur(Pattern pattern, vec4 centre) {
     vec2 width_of = is_near ? vec2(0.0, 1.0) : vec2(1.0 / centre.a, 0.0);
     vec4 sum = vec4(centre.rgb, 1.0) * 1e-5;
     [[unroll]] for (int index = pattern.first; index < pattern.first + pattern.count; index++) {
-        vec4 other = tap(pattern, iris.taps[index].xy * turned);
+        vec4 other = tap(pattern, index, turned);
         // Squared, because a tap that straddles a sharp edge has half the width and none of the reach.
         float width = saturate(other.a * width_of.x + width_of.y);
         float area = width * width;
@@ -85,8 +87,8 @@ vec3 own_blur(Pattern pattern, vec4 centre) {
 vec4 spill(Pattern pattern, float least_px, float widest_px) {
     float reach = reach_of(pattern, widest_px);
     vec4 sum = vec4(0.0);
-    for (int index = pattern.first; index < pattern.first + pattern.count; index++) {
-        vec4 other = tap(pattern, iris.taps[index].xy * reach);
+    [[unroll]] for (int index = pattern.first; index < pattern.first + pattern.count; index++) {
+        vec4 other = tap(pattern, index, reach);
         float width = max(-other.a, 1.0) / widest_px;
         float reaches = saturate((width - iris.taps[index].z) * reach + 1.0);
         sum += vec4(other.rgb, 1.0) * (reaches * saturate(-other.a - least_px) / (width * width));

@@ -101,7 +101,10 @@ void develop(ivec2 pixel) {
     vec4 panels = vec4(0.0);
 #endif
     vec3 code = encode(shown, panels, ENCODING);
-    imageStore(display, pixel, vec4(with_dither(code, screen.dither_step * (1.0 - panels.a), bits), 1.0));
+#if DITHER_STEPS
+    code = dithered(code, float(DITHER_STEPS), 1.0 - panels.a, bits);
+#endif
+    imageStore(display, pixel, vec4(code, 1.0));
 }
 
 // An invocation takes several rows, and loads the many parameters once for them all.

@@ -28,8 +28,10 @@ vec3 with_noise(vec3 signal, float per_electron, float read_variance, uvec4 bits
 }
 
 // Triangular over ±1 step, from the last two words. It narrows at the ends, so black stays black.
-vec3 with_dither(vec3 code, float step_size, uvec4 bits) {
+// The result is rounded here, because a device's own rounding may be biased.
+vec3 dithered(vec3 code, float steps, float strength, uvec4 bits) {
     const uvec3 SHIFTS = uvec3(0u, 10u, 20u);
     vec3 triangular = vec3(ivec3(bits.zzz >> SHIFTS & 1023u) - ivec3(bits.www >> SHIFTS & 1023u)) / 1024.0;
-    return code + triangular * clamp(2.0 * min(code, 1.0 - code), 0.0, step_size);
+    vec3 reach = saturate(steps - abs(2.0 * steps * code - steps)) * strength;
+    return round(code * steps + triangular * reach) / steps;
 }

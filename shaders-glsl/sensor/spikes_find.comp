@@ -1,5 +1,6 @@
 // Finds the brightest peak in each cell and, if it is a point, measures its place and flux.
 #version 460
+#extension GL_KHR_shader_subgroup_arithmetic : require
 #include "common/photometry.glsl"
 #include "sensor/filters.glsl"
 #include "sensor/spikes.glsl"
@@ -19,21 +20,22 @@ const float SHORTEST_PX = 4.0;
 const float PEAK_SHARE = 1.0 / 80.0;
 
 shared uint brightest;
-shared vec3 fluxes[64];
-shared vec2 moments[64];
+shared vec4 subgroup_fluxes[64];
+shared vec2 subgroup_moments[64];
 
 float level_at(ivec2 texel) {
-    bool inside = all(lessThan(uvec2(texel), uvec2(textureSize(quartered, 0))));
-    return inside ? luminance(texelFetch(quartered, texel, 0).rgb) : 0.0;
+    ivec2 inside = clamp(texel, ivec2(0), textureSize(quartered, 0) - 1);
+    return luminance(texelFetch(quartered, inside, 0).rgb) * float(inside == texel);
 }
 
 // Of equal neighbours the first in reading order wins, so a point is found once.
 bool is_peak(ivec2 texel, float level) {
-    for (int index = 0; index < 9; index++) {
+    bool wins = true;
+    [[unroll]] for (int index = 0; index < 9; index++) {
         float other = level_at(texel + ivec2(index % 3, index / 3) - 1);
-        if (index != 4 && (other > level || (other == level && index < 4))) return false;
+        wins = wins && (index < 4 ? level > other : level >= other);
     }
-    return true;
+    return wins;
 }
 
 float reach_px_of(float flux) {
@@ -41,32 +43,34 @@ float reach_px_of(float flux) {
     return min(reach, float(REACH_CELLS * CELL_PX));
 }
 
-// Each invocation sums 2×2 pixels of the 16×16 about the peak.
-void sum_block(ivec2 peak_px) {
+// Each invocation takes 2×2 pixels of the 16×16 about the peak. The outermost are the rim.
+void sum_blocks(ivec2 peak_px) {
     vec3 flux = vec3(0.0);
     vec2 moment = vec2(0.0);
-    for (int corner = 0; corner < 4; corner++) {
+    [[unroll]] for (int corner = 0; corner < 4; corner++) {
         ivec2 offset = ivec2(gl_LocalInvocationID.xy) * 2 + ivec2(corner & 1, corner >> 1) - 8;
-        if (any(greaterThanEqual(uvec2(peak_px + offset), uvec2(textureSize(light, 0))))) continue;
-        vec3 seen = max(finite_or(texelFetch(light, peak_px + offset, 0).rgb, vec3(0.0)), 0.0);
+        ivec2 pixel = clamp(peak_px + offset, ivec2(0), textureSize(light, 0) - 1);
+        vec3 seen = max(finite_or(texelFetch(light, pixel, 0).rgb, vec3(0.0)), 0.0) * float(pixel == peak_px + offset);
         flux += seen;
         moment += luminance(seen) * (vec2(offset) + 0.5);
     }
-    fluxes[gl_LocalInvocationIndex] = flux;
-    moments[gl_LocalInvocationIndex] = moment;
+    bool is_rim = any(equal(gl_LocalInvocationID.xy % 7u, uvec2(0u)));
+    vec4 fluxes = subgroupAdd(is_rim ? vec4(0.0, 0.0, 0.0, luminance(flux)) : vec4(flux, 0.0));
+    vec2 moments = subgroupAdd(is_rim ? vec2(0.0) : moment);
+    if (subgroupElect()) {
+        subgroup_fluxes[gl_SubgroupID] = fluxes;
+        subgroup_moments[gl_SubgroupID] = moments;
+    }
 }
 
 BrightPoint measure(ivec2 peak_px) {
     vec3 flux = vec3(0.0);
     vec2 moment = vec2(0.0);
     float rim = 0.0;
-    for (int block = 0; block < 64; block++) {
-        if (block % 8 % 7 == 0 || block / 8 % 7 == 0) {
-            rim += luminance(fluxes[block]);
-        } else {
-            flux += fluxes[block];
-            moment += moments[block];
-        }
+    for (uint subgroup = 0u; subgroup < gl_NumSubgroups; subgroup++) {
+        flux += subgroup_fluxes[subgroup].rgb;
+        rim += subgroup_fluxes[subgroup].a;
+        moment += subgroup_moments[subgroup];
     }
     float inner = max(luminance(flux), 1e-9);
     vec2 position_px = vec2(peak_px) + moment / inner;
@@ -92,7 +96,7 @@ void main() {
     bool found = brightest != 0u;
     uvec2 peak = gl_WorkGroupID.xy * 8u + (uvec2(brightest, brightest >> 3) & 7u);
     ivec2 peak_px = ivec2(peak) * 4 + 2;
-    if (found) sum_block(peak_px);
+    if (found) sum_blocks(peak_px);
     barrier();
 
     if (lane != 0u) return;

@@ -15,7 +15,7 @@ void main() {
 
     vec2 centre_px = (vec2(cell) + 0.5) * float(CELL_PX);
     uint bits = 0u;
-    for (int bit = 0; bit < 32; bit++) {
+    [[unroll]] for (int bit = 0; bit < 32; bit++) {
         ivec2 other = cell + window_offset(word, bit);
         ivec2 inside = clamp(other, ivec2(0), spikes.cells - 1);
         BrightPoint point = points[cell_index(inside)];

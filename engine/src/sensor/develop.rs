@@ -6,9 +6,9 @@ use super::glare::{Glare, texel_uv};
 use super::iris::Iris;
 use super::spikes::{BrightPoint, Spikes};
 use super::sun::SunGlow;
-use super::{Exposure, Look, Output, SensorFrame, assist, blackbody_rgb};
+use super::{Exposure, Look, SensorFrame, assist, blackbody_rgb};
 use crate::camera::{Projection, Viewpoint};
-use crate::gpu::OutputSpace;
+use crate::gpu::{Format, OutputSpace};
 use crate::graph::{Buffer, Graph, Image};
 use crate::shader_struct;
 
@@ -52,7 +52,6 @@ shader_struct! {
         curve: u32,
         headroom: f32,
         shoulder: f32,
-        dither_step: f32,
     }
 }
 
@@ -84,10 +83,16 @@ pub(super) fn finish(
         Some(OutputSpace::ScRgb) => 3,
         None => 4,
     };
+    let dither_steps = match frame.output.format() {
+        Format::Rgba8Unorm => u8::MAX.into(),
+        Format::Rgba16Unorm => u16::MAX,
+        _ => 0,
+    };
     let mut pass = graph
         .compute("sensor.develop", "sensor/develop.comp")
         .define("ROWS", ROWS_PER_INVOCATION)
         .define("ENCODING", encoding)
+        .define("DITHER_STEPS", dither_steps)
         .define("ASSIST", frame.settings.assist as u8)
         .define("GLARE", frame.settings.glare)
         .define("SPIKES", optics.spikes.is_some())
@@ -176,10 +181,5 @@ fn screen(frame: &SensorFrame) -> ScreenParams {
         curve,
         headroom: if is_hdr { frame.settings.peak as f32 } else { 1.0 },
         shoulder,
-        dither_step: match frame.output {
-            Output::Screen(_) if !is_hdr => 1.0 / 255.0,
-            Output::Sixteen => 1.0 / 65_535.0,
-            _ => 0.0,
-        },
     }
 }

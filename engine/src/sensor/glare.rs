@@ -17,16 +17,13 @@ const DOWN: [&str; 6] = [
     "sensor.glare.down5",
     "sensor.glare.down6",
 ];
-/// The first octave has no pass: the sensor's last reads it beside the mean of the rest.
-const UP: [&str; 4] =
-    ["sensor.glare.up2", "sensor.glare.up3", "sensor.glare.up4", "sensor.glare.up5"];
+/// The texels along one side of a workgroup of `sensor/glare_up.comp`.
+const TILE: u32 = 32;
 
 shader_struct! {
     struct Octave {
         size: UVec2,
         source_texel_uv: Vec2,
-        /// This octave's part in the mean of itself and the coarser ones.
-        share: f32,
     }
 }
 
@@ -53,11 +50,17 @@ pub(super) fn spread(graph: &mut Graph, light: &Image) -> Glare {
         finer = halve(graph, name, &finer);
         finer
     });
-    let mut wide = finer;
-    for octave in (1..DOWN.len() - 1).rev() {
-        wide = fold(graph, &levels[octave], &wide, octave);
+    let [narrow, quartered, ..] = levels;
+
+    let mut wide = graph.image("sensor.glare.up", Format::Rgba16Float, quartered.size());
+    let mut pass = graph.compute("sensor.glare.up", "sensor/glare_up.comp").define("TILE", TILE);
+    for (name, level) in
+        ["octave2", "octave3", "octave4", "octave5", "octave6"].into_iter().zip(&levels[1..])
+    {
+        pass = pass.sample(name, level, Sampler::MIRROR);
     }
-    Glare { narrow: levels[0], wide, quartered: levels[1] }
+    pass.write("halo", &mut wide).dispatch_groups(quartered.size().map(|side| side.div_ceil(TILE)));
+    Glare { narrow, wide, quartered }
 }
 
 pub(super) fn half_of(size: UVec2) -> UVec2 {
@@ -75,21 +78,7 @@ fn halve(graph: &mut Graph, name: &'static str, finer: &Image) -> Image {
         .compute(name, "sensor/glare_down.comp")
         .sample("finer", finer, Sampler::MIRROR)
         .write("coarser", &mut coarser)
-        .params("octave", Octave { size, source_texel_uv: texel_uv(finer), share: 1.0 })
+        .params("octave", Octave { size, source_texel_uv: texel_uv(finer) })
         .dispatch_over(size);
     coarser
-}
-
-fn fold(graph: &mut Graph, level: &Image, coarser: &Image, octave: usize) -> Image {
-    let (size, share) = (level.size(), 1.0 / (DOWN.len() - octave) as f32);
-    let mut halo = graph.image(UP[octave - 1], Format::Rgba16Float, size);
-    graph
-        .compute(UP[octave - 1], "sensor/glare_up.comp")
-        .define("IS_LAST", octave == 1)
-        .read("level", level)
-        .sample("coarser", coarser, Sampler::MIRROR)
-        .write("halo", &mut halo)
-        .params("octave", Octave { size, source_texel_uv: texel_uv(coarser), share })
-        .dispatch_over(size);
-    halo
 }

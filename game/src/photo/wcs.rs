@@ -23,9 +23,12 @@ pub struct Wcs {
 impl Wcs {
     pub fn of(camera: &Camera, size: UVec2) -> Self {
         let (right, up) = (camera.orientation * DVec3::X, camera.orientation * DVec3::Y);
-        let forward = camera.forward();
+        // On the equator a rolled panorama's pole is ambiguous, and a reader heeds `LATPOLE` only if
+        // the other angles are exact.
+        let forward =
+            camera.forward().map(|part| if part.abs() < COINCIDENT_RAD { 0.0 } else { part });
         let mut centre_deg = lb_from_direction(forward);
-        if forward.x.hypot(forward.z) < COINCIDENT_RAD {
+        if forward.x == 0.0 && forward.z == 0.0 {
             // Longitude is free at a pole; the standard takes it from the native pole.
             centre_deg = DVec2::new(lb_from_direction(up).x, 90.0_f64.copysign(forward.y));
         }
@@ -83,6 +86,15 @@ mod tests {
         let l = native_pole.x + (-theta.cos() * turn.sin()).atan2(across);
         let b = (theta.sin() * sin_pole + theta.cos() * cos_pole * turn.cos()).asin();
         direction_from_lb(l.to_degrees(), b.to_degrees())
+    }
+
+    #[test]
+    fn a_panorama_rolled_on_the_equator_has_exact_angles() {
+        let orientation = DQuat::from_euler(EulerRot::YXZ, 0.7, 1e-15, 1.0);
+        let camera =
+            Camera { position_pc: DVec3::ZERO, orientation, projection: Projection::Panorama };
+        let wcs = Wcs::of(&camera, UVec2::new(720, 360));
+        assert_eq!((wcs.centre_deg.y, wcs.pole_deg.x), (0.0, -90.0));
     }
 
     proptest! {

@@ -59,10 +59,8 @@ fn the_sun_at_top_iso_for_an_hour_stays_finite_and_white() {
 
     let blurs = ["halved", "far_layer", "near_layer", "defocused", "smeared"].map(str::to_owned);
     let downs = (1..=6).map(|octave| format!("glare.down{octave}"));
-    let ups = (2..=5).map(|octave| format!("glare.up{octave}"));
-    let chain =
-        blurs.into_iter().chain(downs).chain(ups).map(|name| intern(&format!("sensor.{name}")));
-    rig.watched = chain.chain(["light"]).collect();
+    let chain = blurs.into_iter().chain(downs).map(|name| intern(&format!("sensor.{name}")));
+    rig.watched = chain.chain(["light", "sensor.glare.up"]).collect();
 
     for sun in [None, Some(sun)] {
         (rig.frame.sun, rig.frame.output) = (sun, Output::Signal);
