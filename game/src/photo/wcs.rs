@@ -5,6 +5,9 @@ use starlens_engine::camera::{Camera, Projection, direction_from_lb, lb_from_dir
 
 /// Directions closer than this, in radians, are taken as one.
 const COINCIDENT_RAD: f64 = 1e-9;
+/// Readers find a panorama's pole from its centre's latitude, which fails for a rolled one centred
+/// on the equator. Such a centre is moved this far, about 2″.
+const OFF_EQUATOR_RAD: f64 = 1e-5;
 
 /// Galactic coordinates for a picture stored bottom row first.
 pub struct Wcs {
@@ -23,10 +26,13 @@ pub struct Wcs {
 impl Wcs {
     pub fn of(camera: &Camera, size: UVec2) -> Self {
         let (right, up) = (camera.orientation * DVec3::X, camera.orientation * DVec3::Y);
-        // On the equator a rolled panorama's pole is ambiguous, and a reader heeds `LATPOLE` only if
-        // the other angles are exact.
-        let forward =
+        let mut forward =
             camera.forward().map(|part| if part.abs() < COINCIDENT_RAD { 0.0 } else { part });
+        let is_rolled_panorama =
+            camera.projection == Projection::Panorama && right.y.abs() > COINCIDENT_RAD;
+        if is_rolled_panorama && forward.y.abs() < OFF_EQUATOR_RAD {
+            forward.y = OFF_EQUATOR_RAD.copysign(forward.y);
+        }
         let mut centre_deg = lb_from_direction(forward);
         if forward.x == 0.0 && forward.z == 0.0 {
             // Longitude is free at a pole; the standard takes it from the native pole.
@@ -78,7 +84,10 @@ mod tests {
             _ => {
                 let lag = pole.x.sin().atan2(-pole.y.sin() * pole.x.cos());
                 let lag = if wcs.centre_deg.y.abs() == 90.0 { 0.0 } else { lag };
-                (plane.x, plane.y, DVec2::new(centre.x - lag, pole.y))
+                // `LATPOLE` only chooses between two solutions.
+                let latitude =
+                    (centre.y.sin() / pole.x.cos()).clamp(-1.0, 1.0).acos().copysign(pole.y);
+                (plane.x, plane.y, DVec2::new(centre.x - lag, latitude))
             }
         };
         let (turn, (sin_pole, cos_pole)) = (phi - pole.x, native_pole.y.sin_cos());
@@ -86,15 +95,6 @@ mod tests {
         let l = native_pole.x + (-theta.cos() * turn.sin()).atan2(across);
         let b = (theta.sin() * sin_pole + theta.cos() * cos_pole * turn.cos()).asin();
         direction_from_lb(l.to_degrees(), b.to_degrees())
-    }
-
-    #[test]
-    fn a_panorama_rolled_on_the_equator_has_exact_angles() {
-        let orientation = DQuat::from_euler(EulerRot::YXZ, 0.7, 1e-15, 1.0);
-        let camera =
-            Camera { position_pc: DVec3::ZERO, orientation, projection: Projection::Panorama };
-        let wcs = Wcs::of(&camera, UVec2::new(720, 360));
-        assert_eq!((wcs.centre_deg.y, wcs.pole_deg.x), (0.0, -90.0));
     }
 
     proptest! {
@@ -120,7 +120,7 @@ mod tests {
             ] {
                 let camera = Camera { position_pc: DVec3::ZERO, orientation, projection };
                 let miss = sky_at(&Wcs::of(&camera, size), pixel) - camera.ray(uv, size).unwrap();
-                prop_assert!(miss.length() < 1e-7, "{projection:?} misses by {miss}");
+                prop_assert!(miss.length() < 2.0 * OFF_EQUATOR_RAD, "{projection:?} misses by {miss}");
             }
         }
     }
