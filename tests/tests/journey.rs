@@ -4,7 +4,7 @@ use glam::{DQuat, DVec2, DVec3};
 use starlens::observatory::{JOURNEY_SECONDS, Observatory, journey_progress_at};
 use starlens::universe::Clock;
 use starlens::view::View;
-use starlens_engine::camera::Projection;
+use starlens_engine::camera::{Projection, direction_from_lb};
 use starlens_engine::files::Assets;
 
 const FRAME_S: f64 = 1.0 / 60.0;
@@ -71,6 +71,14 @@ fn the_journey_runs_from_earth_orbit_to_above_the_centre_looking_back() {
     assert!((fly_smoothly(&mut observatory) - JOURNEY_SECONDS).abs() < 0.02);
     assert!(offset_m(&observatory, "Earth").distance(start_m) < 0.01);
     assert_eq!((observatory.state_hash(1), observatory.cut()), (hash, cut));
+}
+
+#[test]
+fn cygnus_orion_and_crux_pass_behind_earth() {
+    for (progress, l_deg, b_deg) in [(0.25, 78.0, 2.0), (0.5, 205.0, -17.0), (0.75, 301.0, 1.0)] {
+        let gaze = forward(&open("journey", &[&format!("journey={progress}")]));
+        assert!(gaze.angle_between(direction_from_lb(l_deg, b_deg)).to_degrees() < 25.0);
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The journey from Earth orbit to 30 kpc above the galactic centre, looking back at Earth.
 
+use std::f64::consts::TAU;
+
 use glam::{DQuat, DVec3};
 use starlens_engine::camera::direction_from_lb;
 
@@ -59,7 +61,10 @@ impl Route {
         let end = facing(-self.end_m, DVec3::NEG_Z);
         // Climbing late keeps the disk in view at a slant until the last few kiloparsecs.
         let climb = ((progress - CLIMB_FROM) / (1.0 - CLIMB_FROM)).clamp(0.0, 1.0).powi(4);
-        let orientation = start.slerp(end, climb).normalize();
+        // From the Moon to the nearest stars the sky would stand still, so the path winds once
+        // about Earth: Cygnus, Orion and Crux pass behind it, and near stars show their depth.
+        let winding = DQuat::from_rotation_y(TAU * ease(progress));
+        let orientation = (winding * start.slerp(end, climb)).normalize();
         let distance_m = self.start_m * (self.log_span() * progress).exp();
         let offset_m = orientation * DVec3::Z * distance_m;
         Pose { anchor: Anchor::Body(self.earth), offset_m, orientation }

@@ -91,8 +91,20 @@ impl FromStr for Instant {
                 .into_iter()
                 .find_map(|(suffix, scale)| Some((upper.strip_suffix(suffix)?.trim_end(), scale)))
                 .unwrap_or((&upper, TimeScale::UTC));
-        let epoch = stamp.parse().ok().and_then(|stamp| epoch_from(stamp, scale));
+        let epoch = with_zone_colon(stamp).parse().ok().and_then(|stamp| epoch_from(stamp, scale));
         epoch.map(Self::from_epoch).ok_or_else(|| TimeError(text.to_owned()))
+    }
+}
+
+/// ISO 8601 allows the zone `+0200`, which TOML's dates spell `+02:00`.
+fn with_zone_colon(stamp: &str) -> String {
+    match stamp.rsplit_once(['+', '-']) {
+        Some((time, zone))
+            if time.contains(':') && zone.len() == 4 && zone.parse::<u16>().is_ok() =>
+        {
+            format!("{}:{}", &stamp[..stamp.len() - 2], &zone[2..])
+        }
+        _ => stamp.to_owned(),
     }
 }
 
@@ -154,8 +166,12 @@ mod tests {
 
     #[test]
     fn times_are_read_as_people_type_them() {
-        for text in ["2027-08-02", " 2027-08-02 00:00 utc", "2027-08-02t02:00:00.0000000001+02:00"]
-        {
+        for text in [
+            "2027-08-02",
+            " 2027-08-02 00:00 utc",
+            "2027-08-01T18:30:00-0530",
+            "2027-08-02t02:00:00.0000000001+02:00",
+        ] {
             assert_eq!(at(text).to_string(), "2027-08-02T00:00:00Z");
         }
         for text in ["", "02/08/2027", "2027-02-30", "10:06:41", "2027-08-02T25:00", "२०२७-08-02"]
