@@ -1,4 +1,4 @@
-//! Recorded frames, which both upscalers play, and what comes of playing them.
+//! The frames that both upscalers play, and how they are passed about.
 
 use anyhow::{Context, Result};
 use glam::UVec2;
@@ -7,7 +7,7 @@ use starlens_engine::graph::{Compute, Graph, Image, Runner, ShaderPass};
 use starlens_engine::shader_struct;
 use starlens_engine::upscale::{Inputs, Picture};
 
-use super::metrics::Pixels;
+use super::metrics::{Judge, Pixels};
 
 /// The length of a clip.
 pub const FRAMES: usize = 56;
@@ -31,52 +31,32 @@ pub const PICTURE: &str = "clip.picture";
 pub trait Footage {
     /// The scored frames, each pixel the mean of 64 samples.
     fn references(&mut self) -> Result<Vec<Pixels>>;
-    /// Every frame, as a temporal picture draws it.
-    fn clip(&mut self, picture: Picture) -> Result<Clip>;
+    /// The planes of a frame as a temporal picture draws it. Frames are asked for in order.
+    fn frame(&mut self, picture: Picture, frame: usize) -> Result<[&[u8]; 4]>;
     /// The colour of the first scored frame, as a spatial picture draws it.
     fn still(&mut self, picture: Picture) -> Result<Pixels>;
 }
 
-/// One sequence as an upscaler receives it. Frame n has the picture's jitter for n.
+/// An upscaler under test.
+pub trait Contender {
+    /// Upscales the next frame and keeps its planes on the device. Scored frames go to `judge`.
+    fn feed(&mut self, frame: usize, planes: [&[u8]; 4], judge: Option<&mut Judge>) -> Result<()>;
+    /// Plays the kept frames back to back, and gives the median time of one.
+    fn time_ms(&mut self) -> Result<f64>;
+    /// The memory it holds besides its inputs and its result.
+    fn bytes(&self) -> u64;
+}
+
+/// How a sequence is drawn. Frame n has the picture's jitter for n.
+#[derive(Clone, Copy)]
 pub struct Clip {
     pub picture: Picture,
     pub display_size: UVec2,
-    /// For each of [`PLANES`], the texels of every frame in turn.
-    pub planes: [Vec<u8>; 4],
 }
 
 impl Clip {
-    pub fn empty(picture: Picture, display_size: UVec2) -> Self {
-        Self { picture, display_size, planes: Default::default() }
-    }
-
     pub fn render_size(&self) -> UVec2 {
         self.picture.render_size(self.display_size)
-    }
-
-    /// The texels of one frame of one plane.
-    pub fn texels(&self, plane: usize, frame: usize) -> &[u8] {
-        let bytes = self.planes[plane].len() / FRAMES;
-        &self.planes[plane][frame * bytes..][..bytes]
-    }
-
-    /// Asks for the planes declared by [`Planes::new`], for [`Self::append`].
-    pub fn request(graph: &mut Graph, planes: &Planes) {
-        for ((_, name, _), image) in PLANES.iter().zip(&planes.0) {
-            graph.read_back(name, image);
-        }
-    }
-
-    /// Waits for the frame just submitted, and adds it.
-    pub fn append(&mut self, runner: &mut Runner) -> Result<()> {
-        runner.finish()?;
-        let graph = runner.results();
-        for ((_, name, _), bytes) in PLANES.iter().zip(&mut self.planes) {
-            bytes.extend_from_slice(
-                graph.readback(name).context("a plane was not read back")?.bytes,
-            );
-        }
-        Ok(())
     }
 }
 
@@ -91,6 +71,10 @@ impl Planes {
     pub fn inputs(&self) -> Inputs<'_> {
         let [colour, depth, velocity, reactive] = &self.0;
         Inputs { colour, depth, velocity: Some(velocity), reactive: Some(reactive), exposure: None }
+    }
+
+    pub fn read_back(&self, graph: &mut Graph) {
+        self.0.iter().for_each(|image| graph.read_back(image.name(), image));
     }
 
     /// Finishes a pass that writes every plane.
@@ -137,20 +121,11 @@ pub fn finished_picture(runner: &mut Runner) -> Result<Pixels> {
     Ok(bytemuck::cast_slice(picture.bytes).to_vec())
 }
 
-/// What an upscaler made of a clip.
-pub struct Outcome {
-    /// The scored frames.
-    pub pictures: Vec<Pixels>,
-    /// The median time of a frame.
-    pub ms: f64,
-    /// The memory it holds besides its inputs and its result.
-    pub bytes: u64,
-}
-
-impl Outcome {
-    pub fn new(pictures: Vec<Pixels>, times_ms: Vec<f64>, bytes: u64) -> Self {
-        Self { pictures, ms: median(times_ms), bytes }
-    }
+/// Waits for the planes that [`Planes::read_back`] asked for.
+pub fn finished_planes(runner: &mut Runner) -> Result<[&[u8]; 4]> {
+    runner.finish()?;
+    let graph = runner.results();
+    Ok(PLANES.map(|(_, name, _)| graph.readback(name).expect("the frame read it back").bytes))
 }
 
 /// The time of some passes together, in the latest frame that has finished.

@@ -6,91 +6,98 @@ use ash::vk::{self, Handle};
 use fsr::{InitializationFlagBits as Flags, ResourceStates, interface::ScratchBuffer};
 use starlens_engine::camera::NEAR_M;
 
-use super::clip::{Clip, FRAMES, Outcome, TIMED_PLAYS, UNSCORED_FRAMES};
+use super::clip::{Clip, Contender, FRAMES, TIMED_PLAYS, median};
 use super::fsr_memory;
+use super::metrics::Judge;
 use crate::raw_vulkan::{RawBuffer, RawDevice, RawImage};
 
-/// The formats of a clip's planes, in order.
-const PLANE_FORMATS: [vk::Format; 4] = [
-    vk::Format::R16G16B16A16_SFLOAT,
-    vk::Format::R32_SFLOAT,
-    vk::Format::R16G16_SFLOAT,
-    vk::Format::R8_UNORM,
+/// The formats of a clip's planes, in order, and the bytes in a texel of each.
+const PLANE_FORMATS: [(vk::Format, usize); 4] = [
+    (vk::Format::R16G16B16A16_SFLOAT, 8),
+    (vk::Format::R32_SFLOAT, 4),
+    (vk::Format::R16G16_SFLOAT, 4),
+    (vk::Format::R8_UNORM, 1),
 ];
 
-/// Plays the clip once for its pictures, then back to back for its time.
-pub fn play(adapter: &str, clip: &Clip) -> Result<Outcome> {
-    let mut player = Player::new(RawDevice::open(adapter)?, clip)?;
-    let mut pictures = Vec::new();
-    for frame in 0..FRAMES {
-        player.submit(frame, None)?;
-        if frame >= UNSCORED_FRAMES {
-            pictures.push(
-                player
-                    .raw
-                    .with_bytes(player.download, |bytes| bytemuck::pod_collect_to_vec(bytes))?,
-            );
-        }
-    }
-    let timed_frames = TIMED_PLAYS * FRAMES;
-    let timestamps = player.raw.timestamps(2 * timed_frames as u32)?;
-    for index in 0..timed_frames {
-        player.submit(index % FRAMES, Some((timestamps, 2 * index as u32)))?;
-    }
-    let times_ms = player.raw.intervals_ms(timestamps, timed_frames)?;
-    Ok(Outcome::new(pictures, times_ms, fsr_memory::allocated_bytes()))
-}
-
-struct Player<'clip> {
-    clip: &'clip Clip,
+pub struct Fsr {
+    clip: Clip,
     context: fsr::Context,
-    /// Each plane's image, and all its frames in the device's memory.
-    planes: Vec<(RawImage, RawBuffer)>,
+    planes: Vec<Plane>,
     output: RawImage,
-    download: RawBuffer,
+    /// Carries planes to the device and pictures back.
+    staging: RawBuffer,
     raw: RawDevice,
 }
 
-impl<'clip> Player<'clip> {
-    fn new(mut raw: RawDevice, clip: &'clip Clip) -> Result<Self> {
-        let mut planes = Vec::new();
-        let staging = raw.host_buffer(clip.texels(0, 0).len())?;
-        for (plane, format) in PLANE_FORMATS.into_iter().enumerate() {
-            let resident = raw.device_buffer(clip.planes[plane].len())?;
-            for frame in 0..FRAMES {
-                let texels = clip.texels(plane, frame);
-                raw.with_bytes(staging, |mapped| mapped[..texels.len()].copy_from_slice(texels))?;
-                raw.submit(|device, commands| {
-                    let bytes = texels.len() as u64;
-                    let region =
-                        vk::BufferCopy::default().dst_offset(frame as u64 * bytes).size(bytes);
-                    // SAFETY: the staging buffer holds the largest plane, and the other every frame.
-                    unsafe {
-                        device.cmd_copy_buffer(commands, staging.handle, resident.handle, &[region])
-                    };
-                    Ok(())
-                })?;
-            }
-            planes.push((raw.image(format, clip.render_size())?, resident));
+struct Plane {
+    image: RawImage,
+    /// Every frame in turn, in the device's memory.
+    frames: RawBuffer,
+    frame_bytes: usize,
+}
+
+impl Contender for Fsr {
+    fn feed(&mut self, frame: usize, texels: [&[u8]; 4], judge: Option<&mut Judge>) -> Result<()> {
+        let staging = self.staging;
+        for (plane, texels) in self.planes.iter().zip(texels) {
+            self.raw.with_bytes(staging, |bytes| bytes[..texels.len()].copy_from_slice(texels))?;
+            let bytes = plane.frame_bytes as u64;
+            let region = [vk::BufferCopy::default().dst_offset(frame as u64 * bytes).size(bytes)];
+            self.raw.submit(|device, commands| {
+                // SAFETY: the staging buffer is as large as any plane, and `frame` is below FRAMES.
+                unsafe {
+                    device.cmd_copy_buffer(commands, staging.handle, plane.frames.handle, &region)
+                };
+                Ok(())
+            })?;
         }
-        let output = raw.image(PLANE_FORMATS[0], clip.display_size)?;
-        let download = raw.host_buffer(clip.display_size.element_product() as usize * 8)?;
-        Ok(Self { clip, context: create_context(&raw, clip)?, planes, output, download, raw })
+        self.submit(frame, None)?;
+        judge.map_or(Ok(()), |judge| self.raw.with_bytes(staging, |bytes| judge.see(bytes)))
     }
 
-    /// Upscales one frame, and either times it or downloads the result.
+    fn time_ms(&mut self) -> Result<f64> {
+        let timed_frames = TIMED_PLAYS * FRAMES;
+        let timestamps = self.raw.timestamps(2 * timed_frames as u32)?;
+        for index in 0..timed_frames {
+            self.submit(index % FRAMES, Some((timestamps, 2 * index as u32)))?;
+        }
+        Ok(median(self.raw.intervals_ms(timestamps, timed_frames)?))
+    }
+
+    fn bytes(&self) -> u64 {
+        fsr_memory::allocated_bytes()
+    }
+}
+
+impl Fsr {
+    pub fn new(adapter: &str, clip: Clip) -> Result<Self> {
+        let mut raw = RawDevice::open(adapter)?;
+        let plane = |(format, texel_bytes)| {
+            let frame_bytes = clip.render_size().element_product() as usize * texel_bytes;
+            let frames = raw.device_buffer(FRAMES * frame_bytes)?;
+            Ok(Plane { image: raw.image(format, clip.render_size())?, frames, frame_bytes })
+        };
+        let planes = PLANE_FORMATS.into_iter().map(plane).collect::<Result<_>>()?;
+        let (format, texel_bytes) = PLANE_FORMATS[0];
+        let output = raw.image(format, clip.display_size)?;
+        let staging =
+            raw.host_buffer(clip.display_size.element_product() as usize * texel_bytes)?;
+        Ok(Self { clip, context: create_context(&raw, clip)?, planes, output, staging, raw })
+    }
+
+    /// Upscales one kept frame, and either times it or downloads the result.
     fn submit(&mut self, frame: usize, timestamps: Option<(vk::QueryPool, u32)>) -> Result<()> {
         use vk::ImageLayout as Layout;
-        let Self { clip, context, planes, output, download, raw } = self;
+        let Self { clip, context, planes, output, staging, raw } = self;
         // SAFETY: the images and buffers outlive the device's work, each copy fits both its ends,
         // and every image is in the layout that its state names when FSR receives it.
         raw.submit(|device, commands| unsafe {
-            for ((image, resident), bytes) in planes.iter().zip(&clip.planes) {
+            for Plane { image, frames, frame_bytes } in planes.iter() {
                 transition(device, commands, image, Layout::UNDEFINED, Layout::GENERAL);
-                let region = image.copy_region(bytes.len() / FRAMES * frame);
+                let region = image.copy_region(frame * frame_bytes);
                 device.cmd_copy_buffer_to_image(
                     commands,
-                    resident.handle,
+                    frames.handle,
                     image.handle,
                     Layout::GENERAL,
                     &[region],
@@ -116,8 +123,8 @@ impl<'clip> Player<'clip> {
                     "\0",
                 )
             };
-            let [colour, depth, velocity, reactive] =
-                [0, 1, 2, 3].map(|plane| resource(&planes[plane].0, ResourceStates::COMPUTE_READ));
+            let [colour, depth, velocity, reactive] = [0, 1, 2, 3]
+                .map(|plane| resource(&planes[plane].image, ResourceStates::COMPUTE_READ));
             let target = resource(output, ResourceStates::UNORDERED_ACCESS);
             let size = clip.render_size();
             let mut dispatch = fsr::DispatchDescription::new(
@@ -157,7 +164,7 @@ impl<'clip> Player<'clip> {
                     commands,
                     output.handle,
                     Layout::GENERAL,
-                    download.handle,
+                    staging.handle,
                     &[output.copy_region(0)],
                 );
                 transition(device, commands, output, Layout::GENERAL, Layout::GENERAL);
@@ -167,7 +174,7 @@ impl<'clip> Player<'clip> {
     }
 }
 
-impl Drop for Player<'_> {
+impl Drop for Fsr {
     fn drop(&mut self) {
         // The device is about to go, so there is nothing to do about a failure of either.
         let _ = self.raw.finish();
@@ -176,7 +183,7 @@ impl Drop for Player<'_> {
     }
 }
 
-fn create_context(raw: &RawDevice, clip: &Clip) -> Result<fsr::Context> {
+fn create_context(raw: &RawDevice, clip: Clip) -> Result<fsr::Context> {
     let (instance_function, device_function) = fsr_memory::interpose(raw);
     let list_extensions = raw.instance.fp_v1_0().enumerate_device_extension_properties;
     // SAFETY: the scratch buffer has the size FSR asks for, and the context takes ownership of it.

@@ -11,7 +11,9 @@ use starlens_engine::graph::{Graph, Image};
 use starlens_engine::shader_struct;
 use starlens_engine::upscale::{Edges, Picture, Scale};
 
-use super::clip::{Clip, FRAMES, Footage, PICTURE, Planes, UNSCORED_FRAMES, finished_picture};
+use super::clip::{
+    FRAMES, Footage, PICTURE, Planes, UNSCORED_FRAMES, finished_picture, finished_planes,
+};
 use super::metrics::Pixels;
 
 /// The shipped view that the benchmarks look at.
@@ -104,23 +106,18 @@ impl Footage for Game {
         (UNSCORED_FRAMES..FRAMES).map(reference).collect()
     }
 
-    fn clip(&mut self, picture: Picture) -> Result<Clip> {
-        self.rewind(picture, 0)?;
-        let mut clip = Clip::empty(picture, self.shot.size);
-        for frame in 0..FRAMES {
-            drift(&mut self.planetarium, self.shot.size);
-            self.draw(picture.jitter_px(frame as u64), |graph, rows| {
-                let mut planes = Planes::new(graph, clip.render_size());
-                planes.copy_from(
-                    graph,
-                    &rows.map(|row| row.expect("the temporal layout has it")),
-                    0,
-                );
-                Clip::request(graph, &planes);
-            })?;
-            clip.append(&mut self.planetarium.runner)?;
+    fn frame(&mut self, picture: Picture, frame: usize) -> Result<[&[u8]; 4]> {
+        if frame == 0 {
+            self.rewind(picture, 0)?;
         }
-        Ok(clip)
+        drift(&mut self.planetarium, self.shot.size);
+        self.draw(picture.jitter_px(frame as u64), |graph, rows| {
+            let rows = rows.map(|row| row.expect("the temporal layout has it"));
+            let mut planes = Planes::new(graph, rows[0].size());
+            planes.copy_from(graph, &rows, 0);
+            planes.read_back(graph);
+        })?;
+        finished_planes(&mut self.planetarium.runner)
     }
 
     fn still(&mut self, picture: Picture) -> Result<Pixels> {

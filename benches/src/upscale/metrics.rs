@@ -1,12 +1,14 @@
 //! How far a run of pictures is from its reference.
 
-use std::slice::from_ref;
 use std::sync::LazyLock;
 
-use glam::{DVec4, Vec3};
+use glam::{DVec4, UVec2, Vec3};
 use half::f16;
+use image::RgbImage;
 use rayon::prelude::*;
 use starlens_engine::photometry::REC709_LUMINANCE;
+
+use super::crops;
 
 /// One display-size picture: RGBA half floats, as their bits.
 pub type Pixels = Vec<[u16; 4]>;
@@ -39,47 +41,61 @@ fn look_up(table: &[f32], [red, green, blue, _]: [u16; 4]) -> Vec3 {
     Vec3::new(table[usize::from(red)], table[usize::from(green)], table[usize::from(blue)])
 }
 
-/// Peak signal to noise of one picture's levels.
-pub fn psnr_db(picture: &Pixels, reference: &Pixels) -> f64 {
-    Quality::of(from_ref(picture), from_ref(reference)).psnr_db
+/// Compares consecutive pictures with their references.
+pub struct Judge<'a> {
+    references: &'a [Pixels],
+    size: UVec2,
+    /// Each pixel's error in the latest picture.
+    errors: Vec<Vec3>,
+    /// Of squared errors, their squared changes, the pictures' luminance and the references'.
+    sums: DVec4,
+    /// The middle of each picture seen.
+    pub crops: Vec<RgbImage>,
 }
 
-/// The quality of consecutive pictures.
-#[derive(Clone, Copy, Debug)]
-pub struct Quality {
-    /// Peak signal to noise of the levels.
-    pub psnr_db: f64,
-    /// The RMS change of a pixel's error from one frame to the next, in levels.
-    pub flicker: f64,
-    /// Total linear luminance over the reference's.
-    pub flux: f64,
-}
+impl<'a> Judge<'a> {
+    pub fn new(references: &'a [Pixels], size: UVec2) -> Self {
+        let errors = vec![Vec3::ZERO; references[0].len()];
+        Self { references, size, errors, sums: DVec4::ZERO, crops: Vec::new() }
+    }
 
-impl Quality {
-    /// Compares pictures with their references. Flicker takes two at least.
-    pub fn of(pictures: &[Pixels], references: &[Pixels]) -> Self {
-        let pixel_sums = |index: usize| {
-            let mut sums = DVec4::ZERO;
-            let mut previous_error = None;
-            for (picture, reference) in pictures.iter().zip(references) {
-                let (pixel, truth) = (picture[index], reference[index]);
-                let error = levels(pixel) - levels(truth);
-                let change = error - previous_error.replace(error).unwrap_or(error);
-                sums += DVec4::new(
-                    error.length_squared().into(),
-                    change.length_squared().into(),
-                    luminance(pixel),
-                    luminance(truth),
-                );
-            }
-            sums
+    /// Takes the texels of the next picture.
+    pub fn see(&mut self, bytes: &[u8]) {
+        let (picture, seen): (&[[u16; 4]], _) = (bytemuck::cast_slice(bytes), self.crops.len());
+        let pixel_sums = |(previous_error, &pixel, &truth): (&mut Vec3, &_, &_)| {
+            let error = levels(pixel) - levels(truth);
+            let change = error - std::mem::replace(previous_error, error);
+            let flicker = if seen > 0 { change.length_squared() } else { 0.0 };
+            DVec4::new(
+                error.length_squared().into(),
+                flicker.into(),
+                luminance(pixel),
+                luminance(truth),
+            )
         };
-        let (pixels, frames) = (references[0].len(), references.len());
-        let sums: DVec4 = (0..pixels).into_par_iter().map(pixel_sums).sum();
-        Self {
-            psnr_db: 10.0 * (255.0 * 255.0 * (3 * pixels * frames) as f64 / sums.x).log10(),
-            flicker: (sums.y / (3 * pixels * (frames - 1)) as f64).sqrt(),
-            flux: sums.z / sums.w,
-        }
+        self.sums += (&mut self.errors, picture, &self.references[seen])
+            .into_par_iter()
+            .map(pixel_sums)
+            .sum::<DVec4>();
+        self.crops.push(crops::middle(picture, self.size));
+    }
+
+    /// Peak signal to noise of the levels.
+    pub fn psnr_db(&self) -> f64 {
+        10.0 * (255.0 * 255.0 * self.values(self.crops.len()) / self.sums.x).log10()
+    }
+
+    /// The RMS change of a pixel's error from one frame to the next, in levels.
+    pub fn flicker(&self) -> f64 {
+        (self.sums.y / self.values(self.crops.len() - 1)).sqrt()
+    }
+
+    /// Total linear luminance over the references'.
+    pub fn flux(&self) -> f64 {
+        self.sums.z / self.sums.w
+    }
+
+    fn values(&self, frames: usize) -> f64 {
+        (3 * self.errors.len() * frames) as f64
     }
 }

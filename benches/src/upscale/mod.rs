@@ -23,9 +23,11 @@ use starlens_engine::graph::Runner;
 use starlens_engine::upscale::{Edges, Picture, Scale, Sharpness};
 
 use crate::row::Row;
-use clip::{Clip, Footage};
+use clip::{Clip, Contender, FRAMES, Footage, UNSCORED_FRAMES};
+use fsr::Fsr;
 use game::Game;
-use metrics::{Pixels, Quality};
+use metrics::{Judge, Pixels};
+use ours::Ours;
 use sequences::{Sequence, Synthetic};
 
 const SCALES: [Scale; 2] = [Scale::Quality, Scale::Performance];
@@ -72,7 +74,7 @@ fn run_sequences(gpu: &Gpu, assets: &Assets, args: &Args) -> Result<Vec<Row>> {
     let sharpness = if args.unsharpened { Sharpness::Off } else { Sharpness::Standard };
     let sequences =
         if args.sequence.is_empty() { Sequence::value_variants() } else { &args.sequence };
-    let runner = &mut Runner::new(gpu, assets.clone())?;
+    let mut runner = Runner::new(gpu, assets.clone())?;
     let mut rows = Vec::new();
     for &sequence in sequences {
         eprintln!("{sequence}…");
@@ -85,55 +87,64 @@ fn run_sequences(gpu: &Gpu, assets: &Assets, args: &Args) -> Result<Vec<Row>> {
             }),
         };
         let references = footage.references()?;
+        let mut trial = Trial { sequence, footage, references, runner: &mut runner, args };
         for scale in SCALES {
-            let picture = |edges| Picture { edges, scale, sharpness };
-            let clip = footage.clip(picture(Edges::Temporal))?;
-            rows.push(beside_fsr(runner, sequence, &clip, &references, args)?);
-            for picture in [Edges::Off, Edges::Msaa].map(picture) {
-                let scene = footage.still(picture)?;
-                rows.push(spatial::measure(
-                    runner,
-                    sequence,
-                    picture,
-                    args.size,
-                    &scene,
-                    &references[0],
-                )?);
+            let clip = |edges| Clip {
+                picture: Picture { edges, scale, sharpness },
+                display_size: args.size,
+            };
+            rows.push(trial.beside_fsr(clip(Edges::Temporal))?);
+            for edges in [Edges::Off, Edges::Msaa] {
+                rows.push(spatial::measure(&mut trial, clip(edges))?);
             }
         }
     }
     Ok(rows)
 }
 
-fn beside_fsr(
-    runner: &mut Runner,
+/// One sequence, ready to be measured.
+struct Trial<'a> {
     sequence: Sequence,
-    clip: &Clip,
-    references: &[Pixels],
-    args: &Args,
-) -> Result<Row> {
-    let (ours, peer) = (ours::play(runner, clip)?, fsr::play(runner.gpu().name(), clip)?);
-    if let Some(folder) = &args.crops {
-        let path = folder.join(format!("{sequence}-{}.png", clip.picture.scale.name()));
-        crops::write(&path, args.size, &[references, &ours.pictures, &peer.pictures])?;
+    footage: Box<dyn Footage>,
+    references: Vec<Pixels>,
+    runner: &'a mut Runner,
+    args: &'a Args,
+}
+
+impl Trial<'_> {
+    fn beside_fsr(&mut self, clip: Clip) -> Result<Row> {
+        let Self { sequence, footage, references, runner, args } = self;
+        let mut peer = Fsr::new(runner.gpu().name(), clip)?;
+        let mut ours = Ours::new(runner, clip);
+        let [mut our_judge, mut peer_judge] = [(); 2].map(|()| Judge::new(references, args.size));
+        for frame in 0..FRAMES {
+            let (planes, is_scored) =
+                (footage.frame(clip.picture, frame)?, frame >= UNSCORED_FRAMES);
+            ours.feed(frame, planes, is_scored.then_some(&mut our_judge))?;
+            peer.feed(frame, planes, is_scored.then_some(&mut peer_judge))?;
+        }
+        if let Some(folder) = &args.crops {
+            let path = folder.join(format!("{sequence}-{}.png", clip.picture.scale.name()));
+            let truth: Vec<_> =
+                references.iter().map(|frame| crops::middle(frame, args.size)).collect();
+            crops::write(&path, &[&truth, &our_judge.crops, &peer_judge.crops])?;
+        }
+        Ok(Row {
+            case: format!("{sequence} {}", clip.picture),
+            peer: "fsr2",
+            ours_ms: ours.time_ms()?,
+            peer_ms: peer.time_ms()?,
+            figures: [
+                ("ours_psnr_db", our_judge.psnr_db()),
+                ("peer_psnr_db", peer_judge.psnr_db()),
+                ("ours_flicker", our_judge.flicker()),
+                ("peer_flicker", peer_judge.flicker()),
+                ("ours_flux", our_judge.flux()),
+                ("peer_flux", peer_judge.flux()),
+                ("ours_mib", ours.bytes() as f64 / BYTES_PER_MIB),
+                ("peer_mib", peer.bytes() as f64 / BYTES_PER_MIB),
+            ]
+            .into(),
+        })
     }
-    let [our_quality, peer_quality] =
-        [&ours, &peer].map(|outcome| Quality::of(&outcome.pictures, references));
-    Ok(Row {
-        case: format!("{sequence} {}", clip.picture),
-        peer: "fsr2",
-        ours_ms: ours.ms,
-        peer_ms: peer.ms,
-        figures: [
-            ("ours_psnr_db", our_quality.psnr_db),
-            ("peer_psnr_db", peer_quality.psnr_db),
-            ("ours_flicker", our_quality.flicker),
-            ("peer_flicker", peer_quality.flicker),
-            ("ours_flux", our_quality.flux),
-            ("peer_flux", peer_quality.flux),
-            ("ours_mib", ours.bytes as f64 / BYTES_PER_MIB),
-            ("peer_mib", peer.bytes as f64 / BYTES_PER_MIB),
-        ]
-        .into(),
-    })
 }

@@ -1,68 +1,77 @@
 //! Our upscaler, playing a clip.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use starlens_engine::gpu::ImageDesc;
-use starlens_engine::graph::{Graph, Image, Runner, intern};
+use starlens_engine::graph::{Image, Runner, intern};
 use starlens_engine::upscale::{Target, Upscaler};
 
 use super::clip::{
-    Clip, FRAMES, Outcome, PLANES, Planes, TIMED_PLAYS, UNSCORED_FRAMES, finish_with, latest_ms,
+    Clip, Contender, FRAMES, PICTURE, PLANES, Planes, TIMED_PLAYS, latest_ms, median,
 };
+use super::metrics::Judge;
 
-/// Plays the clip once for its pictures, storing it on the device, then back to back for its time.
-pub fn play(runner: &mut Runner, clip: &Clip) -> Result<Outcome> {
-    let mut upscaler = Upscaler::default();
-    let mut pictures = Vec::new();
-    for frame in 0..FRAMES {
-        let graph = runner.graph();
-        let mut planes = Planes::new(graph, clip.render_size());
-        for (plane, image) in planes.0.iter_mut().enumerate() {
-            graph.upload_image("clip.upload", image, clip.texels(plane, frame));
-        }
-        stored_frames(graph, clip).copy_from(graph, &planes.0, frame);
-        let light = reconstruct(&mut upscaler, graph, clip, &planes, frame);
-        match frame < UNSCORED_FRAMES {
-            true => runner.submit()?,
-            false => pictures.push(finish_with(runner, &light)?),
-        }
-    }
-
-    let mut times_ms = Vec::new();
-    for index in FRAMES..(1 + TIMED_PLAYS) * FRAMES {
-        let graph = runner.graph();
-        let (stored, mut planes) =
-            (stored_frames(graph, clip), Planes::new(graph, clip.render_size()));
-        planes.copy_from(graph, &stored.0, index % FRAMES);
-        reconstruct(&mut upscaler, graph, clip, &planes, index);
-        runner.submit()?;
-        times_ms.push(latest_ms(runner.graph(), upscaler.status().passes));
-    }
-    let report = runner.report().context("no frame was planned")?;
-    Ok(Outcome::new(
-        pictures,
-        times_ms,
-        report.bytes_under("upscale.") - report.bytes_under("upscale.light"),
-    ))
+pub struct Ours<'a> {
+    runner: &'a mut Runner,
+    clip: Clip,
+    upscaler: Upscaler,
 }
 
-/// Every frame of the clip, one to a layer.
-fn stored_frames(graph: &mut Graph, clip: &Clip) -> Planes {
-    Planes(PLANES.map(|(binding, _, format)| {
-        let desc = ImageDesc::new(format, clip.render_size()).layers(FRAMES as u32);
-        graph.kept_image(intern(&format!("stored.{binding}")), desc)
-    }))
+impl<'a> Ours<'a> {
+    pub fn new(runner: &'a mut Runner, clip: Clip) -> Self {
+        Self { runner, clip, upscaler: Upscaler::default() }
+    }
+
+    /// This frame's planes, and those of every frame, one to a layer.
+    fn planes(&mut self) -> (Planes, Planes) {
+        let (graph, size) = (self.runner.graph(), self.clip.render_size());
+        let stored = PLANES.map(|(binding, _, format)| {
+            let desc = ImageDesc::new(format, size).layers(FRAMES as u32);
+            graph.kept_image(intern(&format!("stored.{binding}")), desc)
+        });
+        (Planes::new(graph, size), Planes(stored))
+    }
+
+    /// Each play of the clip begins with a cut.
+    fn reconstruct(&mut self, planes: &Planes, play: usize, frame: usize) -> Image {
+        let Clip { picture, display_size } = self.clip;
+        let target =
+            Target { display_size, jitter_px: picture.jitter_px(frame as u64), cut: play as u64 };
+        self.upscaler.reconstruct(self.runner.graph(), target, &picture.into(), &planes.inputs())
+    }
 }
 
-/// Upscales the `index`th frame played. Each play of the clip begins with a cut.
-fn reconstruct(
-    upscaler: &mut Upscaler,
-    graph: &mut Graph,
-    clip: &Clip,
-    planes: &Planes,
-    index: usize,
-) -> Image {
-    let jitter_px = clip.picture.jitter_px((index % FRAMES) as u64);
-    let target =
-        Target { display_size: clip.display_size, jitter_px, cut: (index / FRAMES) as u64 };
-    upscaler.reconstruct(graph, target, &clip.picture.into(), &planes.inputs())
+impl Contender for Ours<'_> {
+    fn feed(&mut self, frame: usize, texels: [&[u8]; 4], judge: Option<&mut Judge>) -> Result<()> {
+        let (mut planes, mut stored) = self.planes();
+        for (image, texels) in planes.0.iter_mut().zip(texels) {
+            self.runner.graph().upload_image("clip.upload", image, texels);
+        }
+        stored.copy_from(self.runner.graph(), &planes.0, frame);
+        let light = self.reconstruct(&planes, 0, frame);
+        let Some(judge) = judge else { return Ok(self.runner.submit()?) };
+        self.runner.graph().read_back(PICTURE, &light);
+        self.runner.submit()?;
+        self.runner.finish()?;
+        judge.see(self.runner.results().readback(PICTURE).expect("the frame read it back").bytes);
+        Ok(())
+    }
+
+    fn time_ms(&mut self) -> Result<f64> {
+        let mut times_ms = Vec::new();
+        for play in 1..=TIMED_PLAYS {
+            for frame in 0..FRAMES {
+                let (mut planes, stored) = self.planes();
+                planes.copy_from(self.runner.graph(), &stored.0, frame);
+                self.reconstruct(&planes, play, frame);
+                self.runner.submit()?;
+                times_ms.push(latest_ms(self.runner.results(), self.upscaler.status().passes));
+            }
+        }
+        Ok(median(times_ms))
+    }
+
+    fn bytes(&self) -> u64 {
+        let plan = self.runner.report().expect("frames have been fed");
+        plan.bytes_under("upscale.") - plan.bytes_under("upscale.light")
+    }
 }

@@ -10,7 +10,7 @@ use starlens_engine::graph::{Compute, Runner, ShaderPass};
 use starlens_engine::shader_struct;
 use starlens_engine::upscale::Picture;
 
-use super::clip::{Clip, FRAMES, Footage, Planes, UNSCORED_FRAMES, finish_with};
+use super::clip::{FRAMES, Footage, Planes, UNSCORED_FRAMES, finish_with, finished_planes};
 use super::metrics::Pixels;
 
 /// `sequences.comp` numbers these in the same order.
@@ -91,15 +91,10 @@ impl Footage for Synthetic {
         (UNSCORED_FRAMES..FRAMES).map(reference).collect()
     }
 
-    fn clip(&mut self, picture: Picture) -> Result<Clip> {
-        let mut clip = Clip::empty(picture, self.display_size);
-        for frame in 0..FRAMES {
-            let planes = self.planes(picture, frame);
-            Clip::request(self.runner.graph(), &planes);
-            self.runner.submit()?;
-            clip.append(&mut self.runner)?;
-        }
-        Ok(clip)
+    fn frame(&mut self, picture: Picture, frame: usize) -> Result<[&[u8]; 4]> {
+        self.planes(picture, frame).read_back(self.runner.graph());
+        self.runner.submit()?;
+        finished_planes(&mut self.runner)
     }
 
     fn still(&mut self, picture: Picture) -> Result<Pixels> {

@@ -1,27 +1,22 @@
 //! The spatial path: its time beside a plain copy's, and its error beside bilinear's.
 
 use anyhow::Result;
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 use starlens_engine::gpu::{Format, ImageDesc};
-use starlens_engine::graph::{Graph, Runner};
-use starlens_engine::upscale::{DebugView, Inputs, Picture, PictureFrame, Target, Upscaler};
+use starlens_engine::graph::Graph;
+use starlens_engine::upscale::{DebugView, Inputs, PictureFrame, Target, Upscaler};
 
-use super::clip::{finish_with, latest_ms, median};
-use super::metrics::{Pixels, psnr_db};
-use super::sequences::Sequence;
+use super::Trial;
+use super::clip::{Clip, finish_with, latest_ms, median};
+use super::metrics::Judge;
 use crate::row::Row;
 
 const TIMED_FRAMES: usize = 200;
 
-/// Enlarges `scene`, which `picture` drew for a display like `reference`.
-pub fn measure(
-    runner: &mut Runner,
-    sequence: Sequence,
-    picture: Picture,
-    display_size: UVec2,
-    scene: &Pixels,
-    reference: &Pixels,
-) -> Result<Row> {
+/// Measures the first scored frame of a sequence.
+pub(super) fn measure(trial: &mut Trial, Clip { picture, display_size }: Clip) -> Result<Row> {
+    let Trial { sequence, footage, references, runner, .. } = trial;
+    let scene = &footage.still(picture)?;
     let mut upscaler = Upscaler::default();
     let revision = runner.graph().frame();
     let mut enlarge = |graph: &mut Graph, debug| {
@@ -34,10 +29,14 @@ pub fn measure(
         let light = upscaler.reconstruct(graph, target, &PictureFrame { picture, debug }, &inputs);
         (light, upscaler.status().passes)
     };
-    let (bilinear, _) = enlarge(runner.graph(), DebugView::Bilinear);
-    let bilinear = finish_with(runner, &bilinear)?;
-    let (ours, _) = enlarge(runner.graph(), DebugView::Off);
-    let ours = finish_with(runner, &ours)?;
+    let mut psnr_db = |debug| -> Result<f64> {
+        let (light, _) = enlarge(runner.graph(), debug);
+        let mut judge = Judge::new(references, display_size);
+        judge.see(bytemuck::cast_slice(&finish_with(runner, &light)?));
+        Ok(judge.psnr_db())
+    };
+    let (bilinear_psnr_db, ours_psnr_db) =
+        (psnr_db(DebugView::Bilinear)?, psnr_db(DebugView::Off)?);
 
     let (mut ours_ms, mut copy_ms) = (Vec::new(), Vec::new());
     for _ in 0..TIMED_FRAMES {
@@ -61,8 +60,8 @@ pub fn measure(
         peer_ms,
         figures: [
             ("copies", ours_ms / peer_ms),
-            ("ours_psnr_db", psnr_db(&ours, reference)),
-            ("bilinear_psnr_db", psnr_db(&bilinear, reference)),
+            ("ours_psnr_db", ours_psnr_db),
+            ("bilinear_psnr_db", bilinear_psnr_db),
         ]
         .into(),
     })
