@@ -4,6 +4,7 @@
 // a shifted pixel collects its overlap with two of them. Whatever the ramps' slopes, what one pixel
 // gains its neighbour loses. Limiting the slopes therefore removes the dark ring round a bright
 // point without changing its flux, which clamping a cubic's result cannot do.
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 #include <params>
 
 // Four neighbouring texels along one axis, already interpolated along the other.
@@ -33,23 +34,42 @@ vec4 bilinear(Footprint footprint) {
     return mix(footprint.across.first, footprint.across.second, footprint.fraction.x);
 }
 
-// A texel's slope, in units of ramps.steepest. It may not dig far below the darkest of the three.
-vec3 limited_slope(vec3 before, vec3 here, vec3 after, vec2 weights, Ramps ramps) {
-    vec3 slope = weights.x * (here - before) + weights.y * (after - here);
-    vec3 limit = here - ramps.floor_share * min(here, min(before, after));
+// One colour channel of both runs: x is across and y is down. Packed halves do both axes in one
+// instruction, and the texels were halves already.
+struct Channel {
+    f16vec2 before, first, second, after;
+};
+
+Channel channel_of(Footprint footprint, int index) {
+    Run across = footprint.across, down = footprint.down;
+    return Channel(f16vec2(across.before[index], down.before[index]),
+        f16vec2(across.first[index], down.first[index]),
+        f16vec2(across.second[index], down.second[index]),
+        f16vec2(across.after[index], down.after[index]));
+}
+
+// A texel's slope, in units of ramps.steepest. It may not dig far below `darkest`.
+f16vec2 limited_slope(f16vec2 slope, f16vec2 here, f16vec2 darkest, Ramps ramps) {
+    f16vec2 limit = here - float16_t(ramps.floor_share) * darkest;
     return min(max(slope, -limit), limit);
 }
 
-// What the ramps add to linear interpolation along one axis.
-vec3 ramp_light(Run run, float fraction, Ramps ramps) {
-    float lean = ramps.lean * (fraction - 0.5);
-    vec2 weights = vec2(0.5 - lean, 0.5 + lean) * ramps.gain;
-    vec3 first = limited_slope(run.before.rgb, run.first.rgb, run.second.rgb, weights, ramps);
-    vec3 second = limited_slope(run.first.rgb, run.second.rgb, run.after.rgb, weights, ramps);
-    return 0.5 * ramps.steepest * fraction * (1.0 - fraction) * (first - second);
+// What the ramps add to bilinear interpolation.
+float ramp_light(Channel light, vec2 fraction, Ramps ramps) {
+    vec2 lean = ramps.lean * (fraction - 0.5);
+    f16vec2 behind = f16vec2(ramps.gain * (0.5 - lean)), ahead = f16vec2(ramps.gain * (0.5 + lean));
+    f16vec2 rise = light.second - light.first, dimmer = min(light.first, light.second);
+    f16vec2 first = limited_slope(behind * (light.first - light.before) + ahead * rise,
+        light.first, min(dimmer, light.before), ramps);
+    f16vec2 second = limited_slope(behind * rise + ahead * (light.after - light.second),
+        light.second, min(dimmer, light.after), ramps);
+    return dot(vec2(first - second), 0.5 * ramps.steepest * fraction * (1.0 - fraction));
 }
 
 vec3 cubic(Footprint footprint, Ramps ramps) {
-    return bilinear(footprint).rgb + ramp_light(footprint.across, footprint.fraction.x, ramps)
-        + ramp_light(footprint.down, footprint.fraction.y, ramps);
+    vec3 light = bilinear(footprint).rgb;
+    [[unroll]] for (int index = 0; index < 3; index++) {
+        light[index] += ramp_light(channel_of(footprint, index), footprint.fraction, ramps);
+    }
+    return light;
 }

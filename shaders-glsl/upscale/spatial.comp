@@ -11,10 +11,12 @@ uniform sampler2D colour;
 uniform sampler2D edges;
 uniform writeonly image2D light;
 
-// How far a run bulges above its surroundings: minus its second difference, interpolated.
-vec3 bulge(Run run, float fraction) {
-    return (2.0 - 3.0 * fraction) * run.first.rgb + (3.0 * fraction - 1.0) * run.second.rgb
-        - (1.0 - fraction) * run.before.rgb - fraction * run.after.rgb;
+// How far the light bulges above its surroundings: minus its Laplacian, interpolated, over four.
+float bulge(Channel light, vec2 fraction) {
+    f16vec2 near = f16vec2(0.25 - 0.25 * fraction), far = f16vec2(0.25 * fraction);
+    f16vec2 both = near * (light.first - light.before) + (far - near) * (light.second - light.first)
+        - far * (light.after - light.second);
+    return float(both.x + both.y);
 }
 
 void main() {
@@ -23,19 +25,23 @@ void main() {
     vec2 position_px = among_samples_px(pixel), uv = position_px * grids.render_texel;
     vec2 edge = textureLod(edges, position_px * grids.block_uv_per_px, 0.0).xy;
     Footprint footprint = gather_footprint(colour, position_px, grids.render_texel);
-    Run across = footprint.across, down = footprint.down;
-    vec3 darkest = min(min(across.first, across.second), min(down.first, down.second)).rgb;
-    vec3 brightest = max(max(across.first, across.second), max(down.first, down.second)).rgb;
+    vec3 darkest, brightest, bulges;
+    [[unroll]] for (int index = 0; index < 3; index++) {
+        Channel light = channel_of(footprint, index);
+        f16vec2 least = min(light.first, light.second), most = max(light.first, light.second);
+        darkest[index] = min(least.x, least.y);
+        brightest[index] = max(most.x, most.y);
+        bulges[index] = bulge(light, footprint.fraction);
+    }
 
     float straightness = length(edge);
     float strength = saturate((straightness - spatial.least_straightness) * spatial.straightness_gain);
     // Faint texture is sharpened fully, and strong contrast, which needs none, hardly at all.
-    float faintness = luminance(darkest) / (luminance(brightest) + DARKEST);
+    float faintness = darkest.g / (brightest.g + DARKEST);
     float sharpening = grids.sharpness * spatial.sharpening * faintness;
     Ramps ramps = spatial.ramps;
     ramps.steepest *= 1.0 + spatial.edge_gain * strength;
-    vec3 enlarged = cubic(footprint, ramps)
-        + sharpening * (bulge(across, footprint.fraction.x) + bulge(down, footprint.fraction.y));
+    vec3 enlarged = cubic(footprint, ramps) + sharpening * bulges;
 
     if (strength > 0.0) {
         // Halves the angle and turns it by 90°, in whichever of two forms does not cancel.

@@ -13,8 +13,6 @@ use super::metrics::{Judge, Pixels};
 pub const FRAMES: usize = 56;
 /// The frames in which history builds up before pictures are scored.
 pub const UNSCORED_FRAMES: usize = 40;
-/// How often a clip is played back to back for timing, which keeps the GPU's clocks up.
-pub const TIMED_PLAYS: usize = 3;
 
 /// The planes of a frame: each one's binding in a shader, its name in a graph and its format.
 pub const PLANES: [(&str, &str, Format); 4] = [
@@ -41,7 +39,7 @@ pub trait Footage {
 pub trait Contender {
     /// Upscales the next frame and keeps its planes on the device. Scored frames go to `judge`.
     fn feed(&mut self, frame: usize, planes: [&[u8]; 4], judge: Option<&mut Judge>) -> Result<()>;
-    /// Plays the kept frames back to back, and gives the median time of one.
+    /// Plays the kept frames once, back to back, and gives the median time of one.
     fn time_ms(&mut self) -> Result<f64>;
     /// The memory it holds besides its inputs and its result.
     fn bytes(&self) -> u64;

@@ -6,7 +6,7 @@ use ash::vk::{self, Handle};
 use fsr::{InitializationFlagBits as Flags, ResourceStates, interface::ScratchBuffer};
 use starlens_engine::camera::NEAR_M;
 
-use super::clip::{Clip, Contender, FRAMES, TIMED_PLAYS, median};
+use super::clip::{Clip, Contender, FRAMES, median};
 use super::fsr_memory;
 use super::metrics::Judge;
 use crate::raw_vulkan::{RawBuffer, RawDevice, RawImage};
@@ -56,12 +56,11 @@ impl Contender for Fsr {
     }
 
     fn time_ms(&mut self) -> Result<f64> {
-        let timed_frames = TIMED_PLAYS * FRAMES;
-        let timestamps = self.raw.timestamps(2 * timed_frames as u32)?;
-        for index in 0..timed_frames {
-            self.submit(index % FRAMES, Some((timestamps, 2 * index as u32)))?;
+        let timestamps = self.raw.timestamps(2 * FRAMES as u32)?;
+        for frame in 0..FRAMES {
+            self.submit(frame, Some((timestamps, 2 * frame as u32)))?;
         }
-        Ok(median(self.raw.intervals_ms(timestamps, timed_frames)?))
+        Ok(median(self.raw.intervals_ms(timestamps, FRAMES)?))
     }
 
     fn bytes(&self) -> u64 {

@@ -12,6 +12,7 @@ mod sequences;
 mod spatial;
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -31,6 +32,8 @@ use ours::Ours;
 use sequences::{Sequence, Synthetic};
 
 const SCALES: [Scale; 2] = [Scale::Quality, Scale::Performance];
+/// An idle GPU takes some tenths of a second to reach its full clock.
+const LEAST_RACE: Duration = Duration::from_millis(800);
 const BYTES_PER_MIB: f64 = 1024.0 * 1024.0;
 const SHADERS: [(&str, &str); 4] = [
     ("copy.comp", include_str!("../sensor/copy.comp")),
@@ -129,11 +132,12 @@ impl Trial<'_> {
                 references.iter().map(|frame| crops::middle(frame, args.size)).collect();
             crops::write(&path, &[&truth, &our_judge.crops, &peer_judge.crops])?;
         }
+        let [ours_ms, peer_ms] = race([&mut ours, &mut peer])?;
         Ok(Row {
             case: format!("{sequence} {}", clip.picture),
             peer: "fsr2",
-            ours_ms: ours.time_ms()?,
-            peer_ms: peer.time_ms()?,
+            ours_ms,
+            peer_ms,
             figures: [
                 ("ours_psnr_db", our_judge.psnr_db()),
                 ("peer_psnr_db", peer_judge.psnr_db()),
@@ -147,4 +151,15 @@ impl Trial<'_> {
             .into(),
         })
     }
+}
+
+/// Has the contenders play in turn, twice at least, and gives each one's best time.
+fn race(mut contenders: [&mut dyn Contender; 2]) -> Result<[f64; 2]> {
+    let (start, mut best_ms) = (Instant::now(), [f64::INFINITY; 2]);
+    for _ in (0..).take_while(|&round| round < 2 || start.elapsed() < LEAST_RACE) {
+        for (contender, best_ms) in contenders.iter_mut().zip(&mut best_ms) {
+            *best_ms = best_ms.min(contender.time_ms()?);
+        }
+    }
+    Ok(best_ms)
 }

@@ -5,20 +5,19 @@ use starlens_engine::gpu::ImageDesc;
 use starlens_engine::graph::{Image, Runner, intern};
 use starlens_engine::upscale::{Target, Upscaler};
 
-use super::clip::{
-    Clip, Contender, FRAMES, PICTURE, PLANES, Planes, TIMED_PLAYS, latest_ms, median,
-};
+use super::clip::{Clip, Contender, FRAMES, PICTURE, PLANES, Planes, latest_ms, median};
 use super::metrics::Judge;
 
 pub struct Ours<'a> {
     runner: &'a mut Runner,
     clip: Clip,
     upscaler: Upscaler,
+    plays: u64,
 }
 
 impl<'a> Ours<'a> {
     pub fn new(runner: &'a mut Runner, clip: Clip) -> Self {
-        Self { runner, clip, upscaler: Upscaler::default() }
+        Self { runner, clip, upscaler: Upscaler::default(), plays: 0 }
     }
 
     /// This frame's planes, and those of every frame, one to a layer.
@@ -32,10 +31,10 @@ impl<'a> Ours<'a> {
     }
 
     /// Each play of the clip begins with a cut.
-    fn reconstruct(&mut self, planes: &Planes, play: usize, frame: usize) -> Image {
+    fn reconstruct(&mut self, planes: &Planes, frame: usize) -> Image {
         let Clip { picture, display_size } = self.clip;
         let target =
-            Target { display_size, jitter_px: picture.jitter_px(frame as u64), cut: play as u64 };
+            Target { display_size, jitter_px: picture.jitter_px(frame as u64), cut: self.plays };
         self.upscaler.reconstruct(self.runner.graph(), target, &picture.into(), &planes.inputs())
     }
 }
@@ -47,7 +46,7 @@ impl Contender for Ours<'_> {
             self.runner.graph().upload_image("clip.upload", image, texels);
         }
         stored.copy_from(self.runner.graph(), &planes.0, frame);
-        let light = self.reconstruct(&planes, 0, frame);
+        let light = self.reconstruct(&planes, frame);
         let Some(judge) = judge else { return Ok(self.runner.submit()?) };
         self.runner.graph().read_back(PICTURE, &light);
         self.runner.submit()?;
@@ -58,15 +57,15 @@ impl Contender for Ours<'_> {
 
     fn time_ms(&mut self) -> Result<f64> {
         let mut times_ms = Vec::new();
-        for play in 1..=TIMED_PLAYS {
-            for frame in 0..FRAMES {
-                let (mut planes, stored) = self.planes();
-                planes.copy_from(self.runner.graph(), &stored.0, frame);
-                self.reconstruct(&planes, play, frame);
-                self.runner.submit()?;
-                times_ms.push(latest_ms(self.runner.results(), self.upscaler.status().passes));
-            }
+        self.plays += 1;
+        for frame in 0..FRAMES {
+            let (mut planes, stored) = self.planes();
+            planes.copy_from(self.runner.graph(), &stored.0, frame);
+            self.reconstruct(&planes, frame);
+            self.runner.submit()?;
+            times_ms.push(latest_ms(self.runner.results(), self.upscaler.status().passes));
         }
+        self.runner.finish()?;
         Ok(median(times_ms))
     }
 

@@ -129,7 +129,7 @@ impl Default for SpatialTuning {
         Self {
             ramps: Ramps { gain: 0.58, lean: 0.68, steepest: 2.0, floor_share: 0.938 },
             edge_gain: 1.2,
-            sharpening: 0.05,
+            sharpening: 0.2,
             least_straightness: 0.1,
             straightness_gain: 2.7,
             reach_px: 1.41,
