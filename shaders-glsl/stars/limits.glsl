@@ -4,6 +4,9 @@
 
 const float FADE_MAG = 0.5;
 const float KNOWN_RADIUS_PC = 7.665;
+const float NAKED_EYE_V = 6.8;
+const float SHEET_MAG_PER_PC = 0.001;
+const float SHEET_HEIGHT_PC = 130.0;
 
 readonly buffer CutTables { Cuts cuts; };
 
@@ -17,7 +20,10 @@ float distance_modulus(vec3 offset_pc) {
 
 // Whether a real star takes a generated one's place.
 bool is_replaced(float absolute_v, vec3 from_sun_pc, float lot) {
-    bool is_known = dot(from_sun_pc, from_sun_pc) < KNOWN_RADIUS_PC * KNOWN_RADIUS_PC;
-    int bin = is_known ? 0 : int(max((absolute_v + distance_modulus(from_sun_pc) - 5.5) * 2.0, 0.0));
+    float distance_pc = length(from_sun_pc);
+    float dust_free_v = absolute_v + distance_modulus(from_sun_pc);
+    float dust_mag = SHEET_MAG_PER_PC * distance_pc / (1.0 + abs(from_sun_pc.y) / SHEET_HEIGHT_PC);
+    bool is_known = distance_pc < KNOWN_RADIUS_PC || dust_free_v < NAKED_EYE_V;
+    int bin = is_known ? 0 : int((dust_free_v + dust_mag - 5.5) * 2.0);
     return bin < cuts.completeness.listed_share.length() && lot < cuts.completeness.listed_share[bin];
 }

@@ -8,14 +8,14 @@ const float REFERENCE_ROWS = 1080.0;
 
 // Above the knee, level grows as this power of flux, and ever slower toward the ceiling.
 const float KNEE_LEVEL = 0.08;
-const float BRIGHT_POWER = 0.72;
+const float BRIGHT_POWER = 0.8;
 const float CEILING_LEVEL = 6000.0;
 
 // The halo takes none of the first level's light, and its largest share from the second.
 const vec2 HALO_LEVELS = vec2(1.0, 6.0);
-const float MOST_HALO_SHARE = 0.8;
+const float MOST_HALO_SHARE = 0.85;
 // It is cut off where it falls to this, or at this radius.
-const float FAINTEST_HALO = 0.0006;
+const float FAINTEST_HALO = 0.0007;
 const float MOST_HALO_PX = 160.0;
 
 float enhanced_level(float linear_level) {
@@ -29,16 +29,16 @@ float enhanced_halo_share(float level) {
 
 // The halo is a Moffat profile with this core radius, in pixels of the reference picture.
 float halo_core_px(float halo_level) {
-    return 1.0 + 0.3 * pow(halo_level, 0.3);
+    return 0.75 + 0.16 * pow(halo_level, 0.36);
 }
 
 float halo_profile(float radius_px, float core_px) {
-    float falloff = 1.0 / (1.0 + radius_px * radius_px / (core_px * core_px));
-    return falloff * falloff / (PI * core_px * core_px);
+    float falloff = inversesqrt(core_px * core_px + radius_px * radius_px);
+    return core_px * falloff * falloff * falloff / TAU;
 }
 
 float halo_reach_px(float halo_level, float core_px) {
-    return min(sqrt(core_px * sqrt(halo_level / (PI * FAINTEST_HALO))), MOST_HALO_PX);
+    return min(pow(core_px * halo_level / (TAU * FAINTEST_HALO), 1.0 / 3.0), MOST_HALO_PX);
 }
 
 // The level of each pixel of a disk. It dims as it nears, so that its limb darkening shows.

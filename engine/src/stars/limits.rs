@@ -13,6 +13,11 @@ pub const COMPLETENESS_BINS: usize = 24;
 
 /// No star is invented within 25 light years of the Sun, where the real ones are known.
 const KNOWN_RADIUS_PC: f64 = 7.665;
+/// Nor is one that the keenest eye could see from there.
+const NAKED_EYE_V: f64 = 6.8;
+/// The dust through which catalogues were made, roughly.
+const SHEET_MAG_PER_PC: f64 = 0.001;
+const SHEET_HEIGHT_PC: f64 = 130.0;
 
 /// The share of its light that a star gives to its point. The rest stays in the glow.
 pub fn point_weight(dust_free_v: f64, limit_v: f64) -> f64 {
@@ -71,14 +76,16 @@ impl Completeness {
         6.0 + bin as f64 / 2.0
     }
 
-    /// Whether a real star takes this one's place. Dust only dims, so judging without it errs on
-    /// the side of inventing too few.
+    /// Whether a real star takes this one's place. It is judged through a plain sheet of dust, the
+    /// same for any field, and through none if it could then be seen by eye.
     pub fn replaces(&self, star: &CellStar, sun_pc: DVec3) -> bool {
-        let distance_pc = star.position_pc.distance(sun_pc);
-        let bin = match distance_pc < KNOWN_RADIUS_PC {
-            true => 0,
-            false => Self::bin(star.absolute_v + distance_modulus(distance_pc)),
-        };
+        let from_sun_pc = star.position_pc - sun_pc;
+        let distance_pc = from_sun_pc.length();
+        let dust_free_v = star.absolute_v + distance_modulus(distance_pc);
+        let dust_mag =
+            SHEET_MAG_PER_PC * distance_pc / (1.0 + from_sun_pc.y.abs() / SHEET_HEIGHT_PC);
+        let is_known = distance_pc < KNOWN_RADIUS_PC || dust_free_v < NAKED_EYE_V;
+        let bin = if is_known { 0 } else { Self::bin(dust_free_v + dust_mag) };
         self.listed_share.get(bin).is_some_and(|&share| star.lot < f64::from(share))
     }
 }

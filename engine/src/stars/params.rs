@@ -14,11 +14,11 @@ const REFERENCE_ROWS: u32 = 1080;
 /// A row's angle there through the default lens.
 const REFERENCE_PIXEL_RAD: f64 = 1.18e-3;
 /// The level of a star of V = 0 in the sky from the Sun, were it not compressed.
-const ENHANCED_GAIN: f64 = 500.0;
+const ENHANCED_GAIN: f64 = 430.0;
 /// The share of a longer lens's gain, in magnitudes, that Enhanced shows.
 const LENS_FOLLOWING: f64 = 0.85;
 /// The share of a change in crowding that it takes back: in richer skies, and in poorer ones.
-const CROWDING_FOLLOWING: [f64; 2] = [0.85, 0.6];
+const CROWDING_FOLLOWING: [f64; 2] = [0.6, 0.35];
 /// Linear levels: about the mean of summed stars, and less than any that has a halo.
 const TYPICAL_LEVEL: f64 = 0.02;
 const HALO_LEVEL: f64 = 1.0;

@@ -158,6 +158,7 @@ fn orion_is_in_its_place_unmirrored_and_of_true_magnitude() {
     assert!(alnitak.0.x < mintaka.0.x && alnitak.0.y > mintaka.0.y);
     assert!(betelgeuse.1.x > 2.0 * betelgeuse.1.z && rigel.1.z > 1.3 * rigel.1.x);
 
+    assert!(rig.draw(&viewpoint, streamer.frame()) == picture, "a held frame must keep its stars");
     rig.stars = Default::default();
     assert!(
         rig.draw(&viewpoint, streamer.frame()) == picture,

@@ -105,7 +105,7 @@ fn counts_from_the_sun_are_those_published() {
         .map(|(_, _, star)| star)
         .filter(|star| dust_free_v(star, sun_pc) < 11.0)
         .collect();
-    assert!(stars.iter().all(|star| dust_free_v(star, sun_pc) > 7.0), "an invented naked-eye star");
+    assert!(stars.iter().all(|star| dust_free_v(star, sun_pc) > 6.5), "an invented naked-eye star");
     let seen_v = |star: &CellStar| {
         dust_free_v(star, sun_pc)
             + MAG_PER_OPTICAL_DEPTH * field.optical_depth(sun_pc, star.position_pc)

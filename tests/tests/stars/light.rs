@@ -8,6 +8,7 @@ use starlens::universe::frames::SUN_PC;
 use starlens::universe::stars::{MAG_PER_OPTICAL_DEPTH, StarStreamer, find_star};
 use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Projection, Viewpoint};
+use starlens_engine::galaxy::reference::RayOptions;
 use starlens_engine::galaxy::{DiffuseShare, Galaxy, GalaxyFrame, SKY_UNIT_NW};
 use starlens_engine::photometry::CD_M2_PER_NW;
 use starlens_engine::stars::{CellList, Limits, StarsFrame, distance_modulus};
@@ -80,7 +81,7 @@ fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
         let cells = streamer.frame().generated.as_ref().unwrap().cells().iter();
         let sparse: Vec<_> =
             cells.filter(|cell| cell.count() < 20 && cell.band() < 12).copied().collect();
-        let cells: Vec<_> = sparse.iter().step_by(sparse.len() / 80).copied().collect();
+        let cells: Vec<_> = sparse.iter().step_by(sparse.len() / 300).copied().collect();
         let limit_v = streamer.frame().limits.listed_v + 1.5;
         let frame = StarsFrame {
             generated: Some(Arc::new(CellList::new(cells.clone()))),
@@ -102,8 +103,11 @@ fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
                     == 1
             })
             .filter_map(|(star, &px)| {
+                // The usual reference steps over the finest texture, which is noise of its own.
+                let (toward, length_pc) = (star.position_pc - eye_pc).normalize_and_length();
+                let fine = RayOptions { length_pc, refinement: 5.0, ..RayOptions::default() };
                 let dust_mag =
-                    MAG_PER_OPTICAL_DEPTH * field.optical_depth(eye_pc, star.position_pc);
+                    MAG_PER_OPTICAL_DEPTH * field.ray(eye_pc, toward, &fine).optical_depth_v;
                 let (measured_v, centroid_px, colour) =
                     (dust_mag < 4.0).then(|| picture.measure(px, 1.5))?;
                 assert!(centroid_px.distance(px) < 0.05, "{centroid_px} should be {px}");
@@ -127,7 +131,7 @@ fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
             errors.len()
         );
     }
-    assert!(worst_share < 1.25);
+    assert!(worst_share < 1.0);
 }
 
 #[test]

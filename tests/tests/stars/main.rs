@@ -3,6 +3,7 @@
 mod catalogue;
 mod drawing;
 mod generated;
+mod import;
 mod light;
 mod rig;
 

@@ -34,8 +34,16 @@ const MAIN_SEQUENCE: [(f64, f64); 8] = [
 ];
 const GIANT_BRANCH: [(f64, f64); 4] = [(0.8, 1.2), (1.1, 0.7), (1.5, -0.6), (1.7, -1.2)];
 /// log₁₀ of the relative number of stars, by absolute V.
-const ABUNDANCE: [(f64, f64); 7] =
-    [(-10.0, -1.0), (-7.0, 1.8), (-3.0, 3.9), (1.0, 6.5), (4.0, 7.3), (12.0, 8.1), (22.0, 6.0)];
+const ABUNDANCE: [(f64, f64); 8] = [
+    (-10.0, -12.0),
+    (-8.0, 0.3),
+    (-7.0, 1.5),
+    (-3.0, 3.9),
+    (1.0, 6.5),
+    (4.0, 7.3),
+    (12.0, 8.1),
+    (22.0, 6.0),
+];
 
 /// The colour–magnitude diagram, in steps of 0.05 from B − V = −0.4 and of `STEP_MAG` from M = −10.
 static DIAGRAM: LazyLock<Vec<[f32; 128]>> = LazyLock::new(|| {
@@ -69,12 +77,14 @@ pub fn range(star: &Observation) -> Range {
 fn estimate_pc(star: &Observation) -> f32 {
     let diagram = &DIAGRAM[(((star.b_v + 0.4) / 0.05).round() as usize).min(DIAGRAM.len() - 1)];
     let (rise, motion) = (star.direction.y.abs(), star.motion_mas_per_year.length());
+    // A parallax far below zero is a failed fit, not a sign of great distance.
+    let parallax_mas = star.parallax_mas.max(-0.5 * star.parallax_error_mas);
     let mut total = 0.0;
     let cumulative: [f32; STEPS] = std::array::from_fn(|step| {
         let distance_pc = DISTANCES_PC[step];
         let dust_mag = DUST_MAG_PER_PC * distance_pc / (1.0 + distance_pc * rise / DUST_HEIGHT_PC);
         let row = (star.magnitude_v - dust_mag + 10.0) / STEP_MAG - step as f32;
-        let misfit = (1000.0 / distance_pc - star.parallax_mas) / star.parallax_error_mas;
+        let misfit = (1000.0 / distance_pc - parallax_mas) / star.parallax_error_mas;
         let thinning = distance_pc * (rise / DISK_HEIGHT_PC + 1.0 / DISK_DEPTH_PC);
         let speed = motion * km_s_per_mas_per_year(distance_pc) / USUAL_SPEED_KM_S;
         total += diagram[(row as usize).min(diagram.len() - 1)]

@@ -16,7 +16,7 @@ use starlens_engine::files::{Assets, Problem, create_atomically};
 
 use super::duplicates::Known;
 use super::observation::{Observation, Range};
-use super::report::{Report, Skip};
+use super::report::{Report, Skip, Skipped};
 use super::row::{Fault, Row};
 use super::schema::{Origin, Refusal, Schema, StatedUnits, has_coordinates};
 use super::{companions, distance, table};
@@ -136,6 +136,13 @@ fn check_assumptions(
     let off_sky = report.skipped.get(&Skip::OffSky).map_or(0, |skipped| skipped.rows);
     if schema.ra.is_assumed && schema.origin == Origin::Hyg && off_sky * 10 > report.rows {
         return Err(("`ra` goes past 24, though HYG's is in hours".into(), ra_remedy));
+    }
+    if let Some(Skipped { rows, first_line }) = report.skipped.get(&Skip::Unreadable)
+        && *rows > 1.max(report.rows / 10)
+    {
+        let cause =
+            format!("{rows} rows have text where a number belongs, the first on line {first_line}");
+        return Err((cause, "Save numbers plainly, as in -16.7."));
     }
     if entries.is_empty() {
         let reasons: Vec<String> = report.reasons().collect();

@@ -35,6 +35,9 @@ const B_V_BY_BP_RP: [(f64, f64); 9] = [
 ];
 const SOLAR_BP_RP: f64 = 0.82;
 
+/// What may part decimals or thousands.
+const MARKS: [char; 5] = [',', '.', '\'', '’', ' '];
+
 /// What stands in a cell for "nothing", in lower case.
 const BLANKS: [&str; 14] =
     ["", "null", "nan", "none", "na", "n/a", "#n/a", "-", "--", "---", "~", "?", "\\n", "—"];
@@ -103,7 +106,7 @@ impl Row<'_> {
 
     /// The row's Hipparcos number, or 0.
     pub fn hip(&self) -> u32 {
-        self.number(self.schema.hip).ok().flatten().map_or(0, |number| number as u32)
+        self.schema.hip.and_then(|column| self.id(column).ok()?.try_into().ok()).unwrap_or(0)
     }
 
     /// Whether its right ascension is a plain number of at most 24.
@@ -122,7 +125,11 @@ impl Row<'_> {
             let _ = match naming {
                 Naming::Whole => writeln!(names, "{text}"),
                 Naming::After(prefix) => {
-                    writeln!(names, "{prefix} {}", text.trim_start_matches(prefix).trim())
+                    writeln!(
+                        names,
+                        "{prefix} {}",
+                        whole_number(text.trim_start_matches(prefix).trim())
+                    )
                 }
                 Naming::Packed => {
                     unpack(&text).iter().try_for_each(|name| writeln!(names, "{name}"))
@@ -198,7 +205,10 @@ impl Row<'_> {
             Value::Text(text) => str::from_utf8(text).ok().and_then(|text| {
                 let text = text.trim_matches([' ', '\t', '\'', '"', '=']);
                 let is_designation = self.schema.origin == Origin::Gaia && text.starts_with("Gaia");
-                if is_designation { text.rsplit(' ').next()? } else { text }.parse().ok()
+                let text = if is_designation { text.rsplit(' ').next()? } else { text };
+                let tidied =
+                    || whole_number(text).parse().ok().filter(|&id| (id as f64) < LARGEST_EXACT);
+                text.parse().ok().or_else(tidied)
             }),
             Value::Real(_) => None,
         };
@@ -255,13 +265,7 @@ impl Row<'_> {
     fn unusual_number(&self, column: usize) -> Result<f64, Fault> {
         let text = self.text(column)?.replace('−', "-");
         let digits = text.trim_start_matches(['-', '+']);
-        let groups: Vec<&str> = digits.split([',', '.', '\'', '’', ' ']).collect();
-        let is_grouped = |groups: &[&str]| {
-            groups.len() > 1
-                && (1..=3).contains(&groups[0].len())
-                && !groups[0].starts_with('0')
-                && groups[1..].iter().all(|group| group.len() == 3)
-        };
+        let groups: Vec<&str> = digits.split(MARKS).collect();
         let Some((_, whole)) = groups.split_last().filter(|_| !text.is_empty()) else {
             return Ok(f64::NAN);
         };
@@ -277,10 +281,10 @@ impl Row<'_> {
                 "Save numbers with a decimal point and no grouping.",
             )));
         }
-        let last_mark = text.rfind(|c: char| ",.'’ ".contains(c)).filter(|&at| {
+        let last_mark = text.rfind(MARKS).filter(|&at| {
             text[at..].starts_with([',', '.']) && text.matches(&text[at..=at]).count() == 1
         });
-        let ungrouped = |text: &str| text.replace([',', '.', '\'', '’', ' '], "");
+        let ungrouped = |text: &str| text.replace(MARKS, "");
         let plain = match last_mark {
             Some(at) if whole.len() == 1 || is_grouped(whole) => {
                 format!("{}.{}", ungrouped(&text[..at]), &text[at + 1..])
@@ -299,13 +303,31 @@ impl Row<'_> {
             Value::Text(text) => {
                 let not_utf8 =
                     |_| Fault::Refuse(("it is not UTF-8 text".into(), "Save it as UTF-8."));
-                let words = str::from_utf8(text).map_err(not_utf8)?.split_whitespace();
+                let words = str::from_utf8(text)
+                    .map_err(not_utf8)?
+                    .split(|c: char| c.is_whitespace() || c.is_control())
+                    .filter(|word| !word.is_empty());
                 words.collect::<Vec<_>>().join(" ")
             }
         };
         let is_blank = BLANKS.iter().any(|blank| text.eq_ignore_ascii_case(blank));
         Ok(if is_blank { String::new() } else { text })
     }
+}
+
+/// A catalogue number without what a spreadsheet adds: `224,750` and `224750.0` give `224750`.
+fn whole_number(text: &str) -> String {
+    let digits = text.strip_suffix(".0").or(text.strip_suffix(",0")).unwrap_or(text);
+    let groups: Vec<&str> = digits.split(MARKS).collect();
+    if is_grouped(&groups) { groups.concat() } else { digits.to_owned() }
+}
+
+/// Whether these are thousands.
+fn is_grouped(groups: &[&str]) -> bool {
+    groups.len() > 1
+        && (1..=3).contains(&groups[0].len())
+        && !groups[0].starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3)
 }
 
 /// Reads `06 45 08.9`, `-16:42:58` or `6h45m09s`. The sign covers the minutes, even after `-00`.

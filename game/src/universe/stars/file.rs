@@ -93,7 +93,7 @@ pub struct StarFile {
     pub notice: String,
     /// In order of identifier.
     pub stars: Vec<StarRecord>,
-    /// Other names. [`Self::write`] orders them for searching.
+    /// Other names, in the order of [`Self::sort_names`].
     pub names: Vec<Label>,
     /// Stars that another catalogue has too, each with its designation there.
     pub duplicates: Vec<Label>,
@@ -114,10 +114,15 @@ impl StarFile {
         format!("{} {}", self.prefix, self.stars[index].id)
     }
 
-    /// Writes the file.
-    pub fn write(mut self, to: impl Write, compression: Compression) -> io::Result<()> {
+    /// Orders the names for searching.
+    pub fn sort_names(&mut self) {
         self.names.par_sort_by_cached_key(|(index, name)| (search_key(name), *index));
         self.names.dedup();
+    }
+
+    /// Writes the file.
+    pub fn write(mut self, to: impl Write, compression: Compression) -> io::Result<()> {
+        self.sort_names();
         let Self { prefix, notice, stars, names, duplicates } = self;
         let header = Header {
             prefix,
