@@ -33,7 +33,6 @@ bool cell_may_show(Cell cell) {
 
 struct Generated {
     vec3 offset_pc;
-    float absolute_v;
     float dust_free_v;
     float weight;
     uvec4 bits;
@@ -43,9 +42,13 @@ Generated generate(Cell cell, uint ordinal) {
     Generated star;
     star.bits = star_bits(cell, ordinal);
     star.offset_pc = star_offset_pc(cell, star.bits, stars.eye_steps, stars.eye_high_pc, stars.eye_low_pc);
-    star.absolute_v = star_absolute_v(cell, star.bits);
-    star.dust_free_v = star.absolute_v + distance_modulus(star.offset_pc);
+    float absolute_v = star_absolute_v(cell, star.bits);
+    star.dust_free_v = absolute_v + distance_modulus(star.offset_pc);
     star.weight = point_weight(star.dust_free_v, cuts.limits.band_v[cell_band(cell)]);
+    vec3 from_sun_pc = star.offset_pc + stars.from_sun_high_pc;
+    if (star.weight > 0.0 && is_replaced(absolute_v, from_sun_pc, star_lot(star.bits))) {
+        star.weight *= 1.0 - real_share(star.offset_pc, from_sun_pc);
+    }
     return star;
 }
 
@@ -79,8 +82,7 @@ void main() {
         }
         uint ordinal = candidate + counts[cell] - ends[cell];
         Generated star = generate(batch[cell], ordinal);
-        if (star.weight > 0.0 && may_show(star.offset_pc, star.dust_free_v)
-            && !is_replaced(star.absolute_v, star.offset_pc + stars.from_sun_high_pc, star_lot(star.bits))) {
+        if (star.weight > 0.0 && may_show(star.offset_pc, star.dust_free_v)) {
             survivors[atomicAdd(survivor_count, 1u)] = cell << 16 | ordinal;
         }
     }

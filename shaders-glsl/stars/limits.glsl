@@ -5,6 +5,7 @@
 const float FADE_MAG = 0.5;
 const float KNOWN_RADIUS_PC = 7.665;
 const float NAKED_EYE_V = 6.8;
+const float REAL_WITHIN_PC = 3000.0;
 const float SHEET_MAG_PER_PC = 0.001;
 const float SHEET_HEIGHT_PC = 130.0;
 
@@ -12,6 +13,11 @@ readonly buffer CutTables { Cuts cuts; };
 
 float point_weight(float dust_free_v, float limit_v) {
     return ease((limit_v - dust_free_v) / FADE_MAG);
+}
+
+// The share of its light that a real star shows. The generated stars it replaces show the rest.
+float real_share(vec3 offset_pc, vec3 from_sun_pc) {
+    return ease(2.0 - length(offset_pc) / max(REAL_WITHIN_PC, 1.5 * length(from_sun_pc)));
 }
 
 float distance_modulus(vec3 offset_pc) {

@@ -11,9 +11,7 @@ layout(local_size_x = TILE_PX, local_size_y = TILE_PX) in;
 readonly buffer Sums { uint sums[]; };
 readonly buffer Bright { uint count; Spot spots[]; } bright;
 readonly buffer PointSpots { Spot point_spots[]; };
-#if COVER_IS_APART
 uniform sampler2D cover;
-#endif
 layout(rgba16f) uniform image2D light;
 
 // Spots are summed as integers, because they arrive in no fixed order.
@@ -27,13 +25,10 @@ Spot spot_at(uint index) {
     return bright.spots[index - resolve.point_count];
 }
 
-float open_sky(vec2 px) {
-#if COVER_IS_APART
-    return 1.0 - saturate(textureLod(cover, px / vec2(picture.size) + resolve.cover_shift_uv, 0.0).a);
-#else
-    // This pass stores alpha as it found it.
-    return 1.0 - saturate(imageLoad(light, ivec2(clamp(px, vec2(0.0), vec2(picture.size) - 1.0))).a);
-#endif
+// What bodies and their air let through.
+vec3 open_sky(vec2 px) {
+    vec2 uv = px / vec2(picture.size) + resolve.cover_shift_uv;
+    return 1.0 - saturate(textureLod(cover, uv, 0.0).rgb);
 }
 
 bool touches_tile(Spot spot, vec2 tile_centre_px) {
@@ -68,11 +63,13 @@ vec3 shade(Spot spot, vec2 px, float per_light, inout float hidden) {
     }
     hidden = max(hidden, covered);
     if (spot.halo_share > 0.0) {
-        // A wide disk has a long limb to spread the same halo along.
+        // Around a wide disk the halo starts part of the way down, and has no rays.
         Halo halo = halo_of(spot);
-        float thinning = 1.0 + radius_px / halo.core_px;
-        float share = halo_share(halo, max(from_limb_px, 0.0) + halo.core_px * log(thinning));
-        float is_seen = radius_px < TRACED_DISK_PX ? open_sky(spot.centre_px) : 1.0;
+        float head_start_px = 2.5 * halo.core_px * log(1.0 + radius_px / halo.core_px);
+        float ray_strength = 1.0 - ease(radius_px / (8.0 * picture.scale));
+        float share = halo_share(halo, max(from_limb_px, 0.0) + head_start_px, offset_from(spot, px), ray_strength);
+        // A halo goes out with its star.
+        float is_seen = radius_px < TRACED_DISK_PX ? min(2.0 * open_sky(spot.centre_px).r, 1.0) : 1.0;
         level += spot.halo_share * per_light * share * is_seen * (1.0 - covered);
     }
     return spot.light * level;
@@ -86,6 +83,8 @@ void main() {
     float per_light = is_inside ? cd_m2_per_light(uv) : 0.0;
 
     u64vec3 spot_steps = u64vec3(0);
+    // A large disk is taken to be in front of every other star.
+    vec3 disks = vec3(0.0);
     float hidden = 0.0;
     uint spot_count = resolve.point_count + min(bright.count, bright.spots.length());
     for (uint first = 0u; first < spot_count; first += GROUP_SIZE) {
@@ -97,8 +96,13 @@ void main() {
         }
         barrier();
         for (uint i = 0u; is_inside && i < nearby_count; i++) {
-            vec3 cd_m2 = shade(spot_at(nearby[i]), px, per_light, hidden);
-            if (luminance(cd_m2) > 0.0) spot_steps += u64vec3(expose(min(cd_m2, 1e30)) * STEPS_PER_LEVEL);
+            Spot spot = spot_at(nearby[i]);
+            vec3 level = expose(min(shade(spot, px, per_light, hidden), 1e30));
+            if (disk_radius_px(spot) >= TRACED_DISK_PX) {
+                disks += level;
+            } else if (luminance(level) > 0.0) {
+                spot_steps += u64vec3(level * STEPS_PER_LEVEL);
+            }
         }
         barrier();
     }
@@ -106,9 +110,9 @@ void main() {
 
     uint at = (gl_GlobalInvocationID.y * picture.size.x + pixel.x) * 3u;
     vec3 summed = vec3(sums[at], sums[at + 1u], sums[at + 2u]) * (per_light / picture.units_per_light);
-    vec3 starlight = expose(summed) * (1.0 - hidden) + vec3(spot_steps) / STEPS_PER_LEVEL;
+    vec3 starlight = (expose(summed) + vec3(spot_steps) / STEPS_PER_LEVEL) * (1.0 - hidden) + disks;
     if (starlight == vec3(0.0)) return;
-    float sky = open_sky(px);
+    vec3 sky = open_sky(px);
     vec4 behind = imageLoad(light, ivec2(pixel));
     vec3 total = behind.rgb * (1.0 - hidden * sky) + starlight * sky;
     imageStore(light, ivec2(pixel), vec4(min(total, HALF_MAX), behind.a));

@@ -71,20 +71,6 @@ vec2 trace_disk(Spot spot, vec2 px) {
     return sum / 34.0;
 }
 
-struct Halo {
-    float core_px;
-    float reach_px;
-};
-
 Halo halo_of(Spot spot) {
-    float level = luminance(spot.light) * spot.halo_share;
-    float core_px = halo_core_px(level);
-    // Narrower than a pixel, it would twinkle as it moved.
-    return Halo(max(core_px * picture.scale, 1.0), halo_reach_px(level, core_px) * picture.scale + 2.0);
-}
-
-// The share of a halo's light in a pixel this far beyond the star's limb.
-float halo_share(Halo halo, float from_limb_px) {
-    float window = saturate(1.0 - from_limb_px * from_limb_px / (halo.reach_px * halo.reach_px));
-    return halo_profile(from_limb_px, halo.core_px) * window * window;
+    return halo_of(luminance(spot.light) * spot.halo_share, picture.scale);
 }

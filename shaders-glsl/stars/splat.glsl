@@ -5,6 +5,7 @@
 const uint GROUP_SIZE = 128u;
 layout(local_size_x = GROUP_SIZE) in;
 
+const float MAG_PER_DEPTH = 1.08573620; // 2.5 log₁₀ e
 // No star is larger.
 const float LARGEST_RADIUS_PC = 1e-4;
 
@@ -42,7 +43,9 @@ void add_star(vec3 offset_pc, float dust_free_v, float known_depth_v, uint tint,
     const float MOST_UNDONE_DEPTH = 3.0;
     float distance_pc = max(length(offset_pc), 1e-12);
     vec3 direction = offset_pc / distance_pc;
-    float depth_v = dust_depth_v(picture.eye_pc, direction, distance_pc);
+    float hidden_v = known_depth_v + (stars.unseen_v - dust_free_v) / MAG_PER_DEPTH;
+    float depth_v = dust_depth_up_to_v(picture.eye_pc, direction, distance_pc, hidden_v);
+    if (depth_v > hidden_v) return;
     float undone_v = min(known_depth_v, depth_v + MOST_UNDONE_DEPTH);
     vec4 star_tint = tints[tint];
     star_tint.w *= exp(0.5 * min(known_depth_v, MOST_UNDONE_DEPTH));
@@ -58,7 +61,6 @@ void add_star(vec3 offset_pc, float dust_free_v, float known_depth_v, uint tint,
         }
         units *= min(1.0, stars.most_units / units.g);
     }
-    if (units.r + units.g + units.b < 1.0) return;
     uint slot = atomicAdd(queued, 1u);
     queued_px[slot] = spot.centre_px;
     queued_units[slot] = units;

@@ -26,8 +26,8 @@ const IN_THE_BULGE: DVec3 = DVec3::new(-400.0, 80.0, 100.0);
 
 /// Each looks at the galaxy's centre, where stars and dust are thickest.
 const PLACES: [(&str, DVec3, Projection); 6] = [
-    ("sun", SUN_PC, WIDE),
-    ("bulge", IN_THE_BULGE, WIDE),
+    ("sun, wide", SUN_PC, WIDE),
+    ("bulge, wide", IN_THE_BULGE, WIDE),
     ("30 kpc above", DVec3::new(0.0, 30_000.0, 0.0), WIDE),
     ("sun, long lens", SUN_PC, LONG),
     ("sun, whole sky", SUN_PC, Projection::Panorama),
@@ -117,8 +117,8 @@ impl Bench {
         let desc = ImageDesc::new(Format::Rgba16Float, viewpoint.display_size);
         let mut light = graph.kept_image("light", desc);
         graph.clear("backdrop", &mut light);
-        let around =
-            Surroundings { exposure: &exposure, dust: &dust, cover: &{ light }, points: &[] };
+        let cover = graph.kept_image("cover", desc);
+        let around = Surroundings { exposure: &exposure, dust: &dust, cover: &cover, points: &[] };
         self.stars.draw(graph, viewpoint, self.streamer.frame(), &around, &mut light);
         light
     }

@@ -32,7 +32,7 @@ pub struct Surroundings<'a> {
     pub exposure: &'a Exposure,
     /// What dims them.
     pub dust: &'a Dust,
-    /// The scene's radiance, whose alpha says how much of the sky is covered.
+    /// How much of the sky bodies and their air hide in red, green and blue, jittered as the scene is.
     pub cover: &'a Image,
     /// Far bodies, drawn like stars whatever the limits.
     pub points: &'a [PointSource],
@@ -124,11 +124,9 @@ impl Stars {
             };
             splat.listed(graph);
             splat.generated(graph);
-            // At native size the picture is the scene's radiance itself, which cannot be bound twice.
-            let is_apart = around.cover != light;
-            let pass = graph.compute("stars.resolve", "stars/resolve.comp");
-            let pass = if is_apart { pass.read("cover", around.cover) } else { pass };
-            pass.define("COVER_IS_APART", is_apart)
+            graph
+                .compute("stars.resolve", "stars/resolve.comp")
+                .read("cover", around.cover)
                 .params("picture", picture)
                 .params("resolve", resolve)
                 .uses::<Spot>()

@@ -15,14 +15,28 @@ pub const COMPLETENESS_BINS: usize = 24;
 const KNOWN_RADIUS_PC: f64 = 7.665;
 /// Nor is one that the keenest eye could see from there.
 const NAKED_EYE_V: f64 = 6.8;
+/// Every real star within this distance of the eye is shown whole.
+const REAL_WITHIN_PC: f64 = 3000.0;
 /// The dust through which catalogues were made, roughly.
 const SHEET_MAG_PER_PC: f64 = 0.001;
 const SHEET_HEIGHT_PC: f64 = 130.0;
 
 /// The share of its light that a star gives to its point. The rest stays in the glow.
 pub fn point_weight(dust_free_v: f64, limit_v: f64) -> f64 {
-    let t = ((limit_v - dust_free_v) / FADE_MAG).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
+    ease((limit_v - dust_free_v) / FADE_MAG)
+}
+
+/// The share of its light that a real star shows. The generated stars it replaces show the rest.
+///
+/// A catalogue holds what is bright from the Sun, so from afar it would be a knot inside a hollow.
+/// There it gives way to the field. From the Sun, and from near the star, the share is always 1.
+pub fn real_share(from_eye_pc: f64, from_sun_pc: f64) -> f64 {
+    ease(2.0 - from_eye_pc / REAL_WITHIN_PC.max(1.5 * from_sun_pc))
+}
+
+fn ease(t: f64) -> f64 {
+    let u = t.clamp(0.0, 1.0);
+    u * u * (3.0 - 2.0 * u)
 }
 
 /// Apparent less absolute magnitude, without dust.
@@ -74,6 +88,13 @@ impl Completeness {
     /// The faint edge of a bin.
     pub fn faintest_in_bin(bin: usize) -> f64 {
         6.0 + bin as f64 / 2.0
+    }
+
+    /// Whether any of a generated star's light shows from `eye_pc`; see [`real_share`].
+    pub fn shows(&self, star: &CellStar, sun_pc: DVec3, eye_pc: DVec3) -> bool {
+        let [from_eye_pc, from_sun_pc] =
+            [eye_pc, sun_pc].map(|from| star.position_pc.distance(from));
+        real_share(from_eye_pc, from_sun_pc) < 1.0 || !self.replaces(star, sun_pc)
     }
 
     /// Whether a real star takes this one's place. It is judged through a plain sheet of dust, the

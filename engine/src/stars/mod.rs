@@ -16,7 +16,7 @@ pub use cell::{
 pub use draw::{MOST_POINT_SOURCES, Stars, Surroundings};
 pub use frame::StarsFrame;
 pub use limits::{
-    COMPLETENESS_BINS, Completeness, FADE_MAG, Limits, distance_modulus, point_weight,
+    COMPLETENESS_BINS, Completeness, FADE_MAG, Limits, distance_modulus, point_weight, real_share,
 };
 pub use params::corner_angle_rad;
 pub use sources::{CellList, ListedStar, PC_PER_YEAR_PER_KM_S, PointSource, StarList};

@@ -18,8 +18,10 @@ const ENHANCED_GAIN: f64 = 430.0;
 /// The share of a longer lens's gain, in magnitudes, that Enhanced shows.
 const LENS_FOLLOWING: f64 = 0.85;
 /// The share of a change in crowding that it takes back: in richer skies, and in poorer ones.
-const CROWDING_FOLLOWING: [f64; 2] = [0.6, 0.35];
-/// Linear levels: about the mean of summed stars, and less than any that has a halo.
+const CROWDING_FOLLOWING: [f64; 2] = [0.55, 0.42];
+/// Linear levels: one that no display shows, about the mean of summed stars, and less than any
+/// that has a halo.
+const UNSEEN_LEVEL: f64 = 2e-4;
 const TYPICAL_LEVEL: f64 = 0.02;
 const HALO_LEVEL: f64 = 1.0;
 
@@ -63,6 +65,8 @@ shader_struct! {
         cone_side: Vec2,
         /// No fainter star has a halo.
         halo_v: f32,
+        /// A fainter star adds nothing to the sums, so its dust need not be traced further.
+        unseen_v: f32,
         most_units: f32,
         first_cell: u32,
         pub batch_count: u32,
@@ -127,6 +131,10 @@ impl StarsParams {
         let cone_rad =
             corner_angle_rad(camera, picture.size) + f64::from(margin_px * picture.pixel_angle_rad);
         let halo_v = 2.5 * (f64::from(picture.enhanced_gain) / HALO_LEVEL).log10();
+        let gain = if enhanced { f64::from(picture.enhanced_gain) } else { 1.0 };
+        let least_light = f64::from(picture.units_per_light).recip();
+        let unseen_v =
+            2.5 * (gain / least_light.max(if enhanced { UNSEEN_LEVEL } else { 0.0 })).log10();
         let most_light = if enhanced {
             100.0 * HALO_LEVEL
         } else {
@@ -145,6 +153,7 @@ impl StarsParams {
                 Vec2::ZERO
             },
             halo_v: if enhanced { halo_v as f32 } else { Limits::NONE_V },
+            unseen_v: unseen_v as f32,
             most_units: most_light as f32 * picture.units_per_light,
             batch_count: frame
                 .generated

@@ -58,6 +58,11 @@ impl ListedStar {
         self.position_pc.as_dvec3() + travel_pc.as_dvec3()
     }
 
+    /// Whether any of its light shows from `distance_pc`; see [`super::real_share`].
+    pub fn shows_from(&self, distance_pc: f64) -> bool {
+        super::real_share(distance_pc, self.position_pc.length().into()) > 0.0
+    }
+
     /// Its V magnitude from `distance_pc`, behind as much dust as from the Sun.
     pub fn magnitude_from(&self, distance_pc: f64) -> f64 {
         let ratio = distance_pc / f64::from(self.position_pc.length());

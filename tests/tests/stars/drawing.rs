@@ -178,10 +178,15 @@ fn bodies_hide_stars_and_point_sources_are_drawn_like_them() {
         colour: Vec3::ONE,
         weight: 0.5,
     };
-    rig.is_half_covered = true;
+    rig.left_cover = [1.0; 4];
     rig.points = vec![point(left, -4.0), point(right, 4.0)];
     let picture = rig.draw(&viewpoint, &listed(&[(left, 5.0), (left, 0.0), (right, 4.0)]));
     assert_near(picture.total_lux(), 1.5 * lux_from_v(4.0), 0.003);
+
+    rig.left_cover = [0.2, 0.5, 0.8, 0.0];
+    let picture = rig.draw(&viewpoint, &StarsFrame::default());
+    let colour = picture.measure(picture.locate(left).unwrap(), 3.0).2;
+    assert_near(colour.x / colour.z, 4.0, 0.01);
 
     // The rig refuses a picture that is not finite.
     rig.points = vec![point(right, -40.0)];

@@ -82,10 +82,14 @@ fn the_budget_is_met_anywhere() {
         for budget in [50, 200_000] {
             let selection = select(&mut generator, eye_pc, WHOLE_SKY, budget);
             let (eye_pc, limit_v) = (selection.wish.eye_pc, selection.wide_v);
-            let generated =
-                stars_of(selection.cells.cells(), &field).map(|s| dust_free_v(&s.2, eye_pc));
-            let listed = CATALOGUE.drawn().stars().iter().map(|star| {
-                star.magnitude_from((field.sun_pc() + star.position_pc.as_dvec3()).distance(eye_pc))
+            let (list, sun_pc) = (CATALOGUE.drawn(), field.sun_pc());
+            let generated = (selection.cells.cells().iter())
+                .flat_map(|cell| (0..cell.count()).map(|ordinal| cell.star(ordinal)))
+                .filter(|star| list.completeness().shows(star, sun_pc, eye_pc))
+                .map(|star| dust_free_v(&star, eye_pc));
+            let listed = list.stars().iter().filter_map(|star| {
+                let distance_pc = (sun_pc + star.position_pc.as_dvec3()).distance(eye_pc);
+                star.shows_from(distance_pc).then(|| star.magnitude_from(distance_pc))
             });
             let drawn = generated.chain(listed).filter(|&v| v < limit_v - 1e-5).count() as f64;
             let share = drawn / f64::from(budget);

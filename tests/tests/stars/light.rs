@@ -14,9 +14,7 @@ use starlens_engine::photometry::CD_M2_PER_NW;
 use starlens_engine::stars::{CellList, Limits, StarsFrame, distance_modulus};
 
 use crate::rig::Rig;
-use crate::{
-    BAKED, CATALOGUE, IN_AN_ARM, YEARS, dust_free_v, input, looking, perspective, stars_of,
-};
+use crate::{BAKED, CATALOGUE, IN_AN_ARM, YEARS, dust_free_v, input, looking, perspective};
 
 fn glow_lux(rig: &mut Rig, viewpoint: &Viewpoint, diffuse_share: Option<DiffuseShare>) -> f64 {
     let frame = GalaxyFrame { diffuse_share, ..GalaxyFrame::new(BAKED.clone()) };
@@ -81,18 +79,20 @@ fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
         let cells = streamer.frame().generated.as_ref().unwrap().cells().iter();
         let sparse: Vec<_> =
             cells.filter(|cell| cell.count() < 20 && cell.band() < 12).copied().collect();
-        let cells: Vec<_> = sparse.iter().step_by(sparse.len() / 300).copied().collect();
+        let cells: Vec<_> = sparse.iter().step_by(sparse.len() / 250).copied().collect();
         let limit_v = streamer.frame().limits.listed_v + 1.5;
         let frame = StarsFrame {
             generated: Some(Arc::new(CellList::new(cells.clone()))),
             limits: Limits { listed_v: Limits::NONE_V, band_v: [limit_v; _] },
             budget: 1000,
+            listed: None,
             ..streamer.frame().clone()
         };
-        rig.pre_exposure = 10_f32.powf(0.4 * limit_v + 3.0);
+        rig.pre_exposure = 10_f32.powf(0.4 * limit_v + 1.0);
         let picture = rig.draw(&viewpoint, &frame);
 
-        let stars: Vec<_> = stars_of(&cells, field).map(|star| star.2).collect();
+        let stars = cells.iter().flat_map(|cell| (0..cell.count()).map(|n| cell.star(n)));
+        let stars: Vec<_> = stars.collect();
         let places: Vec<_> =
             stars.iter().map(|star| picture.locate(star.position_pc - eye_pc).unwrap()).collect();
         let errors: Vec<f64> = (stars.par_iter().zip(&places))
@@ -149,4 +149,17 @@ fn a_real_star_brightens_as_the_dust_before_it_is_left_behind() {
     streamer.settle(input(&StarsView { budget: 1000 }, BAKED.field(), &viewpoint));
     let (measured_v, ..) = rig.draw(&viewpoint, streamer.frame()).measure([32.0; 2].into(), 2.0);
     assert!((measured_v - star.absolute_magnitude_v).abs() < 0.05, "{measured_v}");
+}
+
+#[test]
+fn the_catalogue_leaves_no_mark_from_outside() {
+    let viewpoint = looking(SUN_PC + DVec3::Y * 30_000.0, -DVec3::Y, perspective(60.0), [64, 64]);
+    let (mut rig, view) = (Rig::new(&BAKED), StarsView { budget: 100_000 });
+    rig.pre_exposure = 1e6;
+    let [with, without] = [CATALOGUE.clone(), Arc::default()].map(|catalogue| {
+        let mut streamer = StarStreamer::new(catalogue);
+        streamer.settle(input(&view, BAKED.field(), &viewpoint));
+        rig.draw(&viewpoint, streamer.frame()).measure([32.0; 2].into(), 6.0).0
+    });
+    assert!((with - without).abs() < 0.005, "{with} against {without} around the Sun");
 }

@@ -20,8 +20,8 @@ pub struct Rig {
     pub pre_exposure: f32,
     pub enhanced: bool,
     pub points: Vec<PointSource>,
-    /// Whether a body hides the left half of the sky.
-    pub is_half_covered: bool,
+    /// What hides the left half of the sky.
+    pub left_cover: [f32; 4],
 }
 
 /// A picture in cd/m².
@@ -41,7 +41,7 @@ impl Rig {
             pre_exposure: 1000.0,
             enhanced: false,
             points: Vec::new(),
-            is_half_covered: false,
+            left_cover: [0.0; 4],
         }
     }
 
@@ -51,12 +51,9 @@ impl Rig {
         let dust = Dust::declare(graph, &self.field);
         let mut light = graph.image("light", Format::Rgba16Float, viewpoint.display_size);
         graph.clear("light", &mut light);
-        let mut cover = light;
-        if self.is_half_covered {
-            cover = graph.image("cover", Format::Rgba16Float, UVec2::new(16, 1));
-            let texels: [_; 16] = std::array::from_fn(|x| [f16::from(u8::from(x < 8)); 4]);
-            graph.upload_image("cover", &mut cover, &texels);
-        }
+        let mut cover = graph.image("cover", Format::Rgba16Float, UVec2::new(16, 1));
+        let texel = |x| if x < 8 { self.left_cover.map(f16::from_f32) } else { [f16::ZERO; 4] };
+        graph.upload_image("cover", &mut cover, &std::array::from_fn::<_, 16, _>(texel));
         let around =
             Surroundings { exposure: &exposure, dust: &dust, cover: &cover, points: &self.points };
         self.stars.draw(graph, viewpoint, frame, &around, &mut light);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::Serialize;
 use starlens_engine::galaxy::Field;
-use starlens_engine::stars::{CellStar, distance_modulus};
+use starlens_engine::stars::{CellStar, Completeness, distance_modulus};
 
 use super::generated::{Address, Generator};
 use super::{Catalogue, RealStar};
@@ -36,6 +36,8 @@ pub struct StarFacts {
     pub heliocentric_pc: DVec3,
     /// How far that can be trusted.
     pub distance: Distance,
+    /// Whether a real star takes its place in our own sky, so that it shows only from afar.
+    pub is_stand_in: bool,
     /// V from the Sun, through the dust.
     pub magnitude_v: f64,
     /// V from 10 pc, without dust.
@@ -57,8 +59,7 @@ pub fn find_star(
         return Some(StarFacts::real(catalogue, catalogue.find(name)?, field, years_since_j2000));
     };
     let star = Generator::new(field.clone()).star(&address)?;
-    let is_replaced = catalogue.completeness().replaces(&star, field.sun_pc());
-    (!is_replaced).then(|| StarFacts::generated(&address, &star, field))
+    Some(StarFacts::generated(&address, &star, field, &catalogue.completeness()))
 }
 
 impl StarFacts {
@@ -81,6 +82,7 @@ impl StarFacts {
             designations,
             heliocentric_pc,
             distance: if record.is_estimated() { Distance::Estimated } else { Distance::Measured },
+            is_stand_in: false,
             magnitude_v: listed.magnitude_from(heliocentric_pc.length()),
             absolute_magnitude_v,
             temperature_k: tint.kelvin(),
@@ -89,13 +91,19 @@ impl StarFacts {
     }
 
     /// A generated star.
-    pub fn generated(address: &Address, star: &CellStar, field: &Field) -> Self {
+    pub fn generated(
+        address: &Address,
+        star: &CellStar,
+        field: &Field,
+        completeness: &Completeness,
+    ) -> Self {
         let heliocentric_pc = star.position_pc - field.sun_pc();
         Self {
             name: address.to_string(),
             designations: vec![address.to_string()],
             heliocentric_pc,
             distance: Distance::Generated,
+            is_stand_in: completeness.replaces(star, field.sun_pc()),
             magnitude_v: star.absolute_v
                 + distance_modulus(heliocentric_pc.length())
                 + extinction_from_sun_mag(field, heliocentric_pc),

@@ -53,9 +53,12 @@ impl Picker<'_> {
             Candidate::Real(star, _) => {
                 StarFacts::real(self.catalogue, star, self.field, self.frame.years_since_j2000)
             }
-            Candidate::Generated(address, star) => {
-                StarFacts::generated(&address, &star, self.field)
-            }
+            Candidate::Generated(address, star) => StarFacts::generated(
+                &address,
+                &star,
+                self.field,
+                self.catalogue.drawn().completeness(),
+            ),
         })
     }
 
@@ -68,7 +71,9 @@ impl Picker<'_> {
             let offset = self.frame.sun_pc - eye_pc + from_sun_pc;
             let magnitude_v = listed.magnitude_from(offset.length());
             let score = score(cone, offset, magnitude_v, record.tint(), limit_v)?;
-            Some((score, Candidate::Real(star, from_sun_pc)))
+            listed
+                .shows_from(offset.length())
+                .then_some((score, Candidate::Real(star, from_sun_pc)))
         };
         self.catalogue.stars().filter_map(candidate).collect()
     }
@@ -87,7 +92,7 @@ impl Picker<'_> {
                 let offset = star.position_pc - eye_pc;
                 let magnitude_v = star.absolute_v + distance_modulus(offset.length());
                 if let Some(score) = score(cone, offset, magnitude_v, star.tint, limit_v)
-                    && !completeness.replaces(&star, self.frame.sun_pc)
+                    && completeness.shows(&star, self.frame.sun_pc, eye_pc)
                 {
                     let address = Generator::address(cell, ordinal);
                     candidates.push((score, Candidate::Generated(address, star)));

@@ -226,6 +226,7 @@ impl Search<'_> {
         stars
             .map(|star| (star, star.position_pc.as_dvec3() - from_sun_pc))
             .filter(|(_, offset)| cone.is_none_or(|cone| cone.meets(*offset, 0.0)))
+            .filter(|(star, offset)| star.shows_from(offset.length()))
             .map(|(star, offset)| star.magnitude_from(offset.length()) as f32)
             .collect()
     }
@@ -240,7 +241,7 @@ impl Search<'_> {
         stars
             .map(|star| (star, star.position_pc - self.eye_pc))
             .filter(|(_, offset)| cone.is_none_or(|cone| cone.meets(*offset, 0.0)))
-            .filter(|(star, _)| !completeness.replaces(star, sun_pc))
+            .filter(|(star, _)| completeness.shows(star, sun_pc, self.eye_pc))
             .map(|(star, offset)| (star.absolute_v + distance_modulus(offset.length())) as f32)
             .collect()
     }
