@@ -9,10 +9,11 @@ use starlens_engine::sensor::{Output, Reading};
 use starlens_engine::upscale::DebugView;
 
 use super::profiler::Profiler;
-use super::{display, galaxy, gestures, journey, mods, picture, sensor, time};
+use super::{display, galaxy, gestures, journey, mods, picture, sensor, time, views};
 use crate::cli::GlobalOptions;
 use crate::planetarium::{Planetarium, Shot, Stage};
 use crate::profile::Recording;
+use crate::view::View;
 use crate::view::galaxy::Instruments;
 
 const MARGIN: f32 = 10.0;
@@ -41,14 +42,16 @@ pub struct Surroundings<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
     Journey,
+    Views,
     Sensor,
     Picture,
     Galaxy,
     Mods,
 }
 
-const TABS: [(Tab, &str, &str); 5] = [
+const TABS: [(Tab, &str, &str); 6] = [
     (Tab::Journey, "Journey", "Travel between Earth and the galaxy, and set the date"),
+    (Tab::Views, "Views", "Planets, eclipses and skies to start from"),
     (Tab::Sensor, "Sensor", "Lens, exposure and photo export"),
     (Tab::Picture, "Picture", "Anti-aliasing and upscaling"),
     (Tab::Galaxy, "Galaxy", "The face-on and edge-on instruments, and the march"),
@@ -65,6 +68,7 @@ pub struct Interface {
     instruments: Instruments,
     debug: DebugView,
     sensor: sensor::Panel,
+    views: views::Panel,
     profiler: Profiler,
 }
 
@@ -79,6 +83,7 @@ impl Interface {
             instruments: Instruments::opening(stage.assets(), &stage.view),
             debug: DebugView::Off,
             sensor: sensor::Panel::default(),
+            views: views::Panel::default(),
             profiler: Profiler::default(),
         }
     }
@@ -149,6 +154,7 @@ impl Interface {
                 .min_scrolled_height(most_height)
                 .show(ui, |ui| match tab {
                     Tab::Journey => self.journey(ui, &mut around.planetarium.stage),
+                    Tab::Views => self.views(ui, &mut around.planetarium.stage),
                     Tab::Sensor => self.sensor(ui, around),
                     Tab::Picture => self.picture(ui, around),
                     Tab::Galaxy => self.galaxy(ui, around.planetarium),
@@ -171,6 +177,16 @@ impl Interface {
         time::show(ui, observatory);
         ui.separator();
         ui.weak("Drag to orbit, wheel to change distance. H hides the panels.");
+    }
+
+    fn views(&mut self, ui: &mut Ui, stage: &mut Stage) {
+        let Some(chosen) = self.views.show(ui, stage.assets()) else { return };
+        // These two suit the player's GPU rather than the subject.
+        let view = View { picture: stage.view.picture, stars: stage.view.stars, ..chosen.clone() };
+        match stage.open(&view) {
+            Ok(()) => self.instruments = Instruments::opening(stage.assets(), &view),
+            Err(problem) => stage.report(problem),
+        }
     }
 
     fn sensor(&mut self, ui: &mut Ui, around: &mut Surroundings) {

@@ -11,6 +11,7 @@ mod profiler;
 pub mod sensor;
 mod theme;
 pub mod time;
+mod views;
 
 pub use interface::{Interface, Surroundings};
 pub use theme::apply_theme;

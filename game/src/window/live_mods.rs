@@ -18,6 +18,7 @@ pub struct LiveMods {
     pub problem: Option<GraphError>,
     /// What ran before the latest edit.
     fallback: Assets,
+    refusals: u32,
 }
 
 impl LiveMods {
@@ -28,7 +29,8 @@ impl LiveMods {
         assets: Result<Assets, Problem>,
         view: &View,
     ) -> Result<(Self, Planetarium), GraphError> {
-        let mut mods = Self { folder, watcher: None, problem: None, fallback: Assets::shipped() };
+        let mut mods =
+            Self { folder, watcher: None, problem: None, fallback: Assets::shipped(), refusals: 0 };
         match mods.folder.as_deref().map(ModsWatcher::new).transpose() {
             Ok(watcher) => mods.watcher = watcher,
             Err(problem) => tracing::warn!("{problem}"),
@@ -64,23 +66,27 @@ impl LiveMods {
         true
     }
 
-    /// After a frame was refused, goes back one edit, and then to the shipped files. Fails if the
-    /// fault cannot be a mod's.
-    pub fn recover(
+    /// Takes the outcome of a frame. One refusal is reported, since the stage carries on without
+    /// what it could not load. After more in a row it goes back one edit, then to the shipped files,
+    /// and then gives up.
+    pub fn survive(
         &mut self,
         planetarium: &mut Planetarium,
-        error: GraphError,
+        outcome: Result<(), GraphError>,
     ) -> Result<(), GraphError> {
-        let is_modded = planetarium.stage.assets().differs_under(&Assets::shipped(), "");
-        if !is_modded || matches!(error, GraphError::Gpu(_) | GraphError::DeviceLost { .. }) {
-            return Err(error);
+        let Err(error) = outcome else {
+            self.refusals = 0;
+            return Ok(());
+        };
+        self.refusals += 1;
+        match (self.refusals, &error) {
+            (4.., _) | (_, GraphError::Gpu(_) | GraphError::DeviceLost { .. }) => {
+                return Err(error);
+            }
+            (1, _) => self.report(error),
+            // If these fail too, the next refusal moves on.
+            _ => _ = planetarium.reload(std::mem::take(&mut self.fallback)),
         }
-        let fallback = std::mem::take(&mut self.fallback);
-        planetarium
-            .reload(fallback)
-            .or_else(|_| planetarium.reload(Assets::shipped()))
-            .map_err(|_| error.clone())?;
-        self.report(error);
         Ok(())
     }
 

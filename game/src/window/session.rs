@@ -132,13 +132,12 @@ impl Session {
         self.run_interface(&mut shot, start);
 
         self.window.pre_present_notify();
-        match self.planetarium.present(&shot, &mut self.swapchain, &mut self.ui_frame) {
-            Ok(()) => {
-                self.recording.note_frame(&self.planetarium.runner, start);
-                self.frames_owed = self.frames_owed.saturating_sub(1);
-            }
-            Err(error) => self.mods.recover(&mut self.planetarium, error)?,
+        let outcome = self.planetarium.present(&shot, &mut self.swapchain, &mut self.ui_frame);
+        if outcome.is_ok() {
+            self.recording.note_frame(&self.planetarium.runner, start);
+            self.frames_owed = self.frames_owed.saturating_sub(1);
         }
+        self.mods.survive(&mut self.planetarium, outcome)?;
         if let Err(problem) = self.planetarium.stage.check() {
             self.mods.report(problem.into());
         }

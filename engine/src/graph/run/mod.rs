@@ -203,3 +203,29 @@ impl Runner {
         GraphError::DeviceLost { last_pass: latest.map_or("none", |(_, pass)| pass) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::GpuOptions;
+
+    #[test]
+    fn a_lost_device_names_the_last_pass_that_it_began() {
+        let mut runner =
+            Runner::new(&Gpu::headless(&GpuOptions::default()).unwrap(), Assets::shipped())
+                .unwrap();
+        for passes in [["early", "earlier", "earliest"], ["first", "second", "third"]] {
+            let mut counts = runner.graph().kept_buffer("counts", 4);
+            passes.into_iter().for_each(|pass| runner.graph().clear(pass, &mut counts));
+            runner.submit().unwrap();
+        }
+        runner.finish().unwrap();
+        let blamed = |runner: &Runner| runner.explain(GpuError::DeviceLost.into());
+        assert_eq!(blamed(&runner), GraphError::DeviceLost { last_pass: "third" });
+        // As if the device had died before it reached the last pass, and then before the frame.
+        runner.slots[1].erase_marks(2..3);
+        assert_eq!(blamed(&runner), GraphError::DeviceLost { last_pass: "second" });
+        runner.slots[1].erase_marks(0..3);
+        assert_eq!(blamed(&runner), GraphError::DeviceLost { last_pass: "earliest" });
+    }
+}

@@ -84,7 +84,7 @@ impl Slot {
             fit(&mut self.marks, mark_bytes as u64, |bytes| {
                 HostBuffer::for_reading(gpu, "pass marks", bytes)
             })?;
-            self.marks.bytes_mut()[..mark_bytes].fill(0);
+            self.erase_marks(0..self.steps.len());
             if self.timestamps.as_ref().is_none_or(|pool| pool.capacity() <= self.steps.len()) {
                 self.timestamps =
                     Timestamps::new(gpu, (self.steps.len() + 1).next_power_of_two().max(128))?;
@@ -92,6 +92,10 @@ impl Slot {
         }
         self.frame = graph.frame;
         Ok(())
+    }
+
+    pub fn erase_marks(&mut self, steps: std::ops::Range<usize>) {
+        self.marks.bytes_mut()[steps.start * MARK_BYTES..steps.end * MARK_BYTES].fill(0);
     }
 
     /// Submits the last recording again if this frame would record the same.
