@@ -35,7 +35,7 @@ fn system(program: &str) -> Command {
 }
 
 fn wait_for<T>(what: &str, mut find: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + Duration::from_secs(60);
     loop {
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
         match find() {
@@ -112,6 +112,8 @@ fn the_window_travels_takes_edits_and_survives_resizing_under_validation() {
     let is_magenta = |[red, green, blue]: [u8; 3]| red > 150 && blue > 150 && green < 60;
     let is_warning =
         |[red, green, blue]: [u8; 3]| red > 230 && (120..160).contains(&green) && blue < 30;
+    // The panel would cover Earth in so small a window.
+    act("windowactivate --sync WINDOW key h");
     wait_for("the Sahara", || (desktop.count(is_desert) > 100).then_some(()));
 
     let paint = |colour: &str| {
@@ -143,7 +145,11 @@ fn the_window_travels_takes_edits_and_survives_resizing_under_validation() {
     );
     wait_for("the Sahara again", || (desktop.count(is_desert) > 100).then_some(()));
 
-    act("mousemove --window WINDOW 145 73 sleep 0.5 click 1");
+    let is_selected_tab = |colour| colour == [38, 82, 140];
+    act("key h");
+    wait_for("the panel", || (desktop.count(is_selected_tab) > 500).then_some(()));
+    act("mousemove --window WINDOW 145 73 sleep 0.5 click 1 sleep 0.5 key h");
+    wait_for("the panel to go", || (desktop.count(is_selected_tab) < 50).then_some(()));
     wait_for("Earth to recede", || (desktop.count(is_desert) < 10).then_some(()));
     act("key alt+F4");
     assert!(wait_for("the program to end", || starlens.0.try_wait().unwrap()).success());
