@@ -54,6 +54,7 @@ struct Star {
     magnitude_v: f64,
     absolute_magnitude_v: f64,
     temperature_k: f64,
+    is_stand_in: bool,
 }
 
 impl Place {
@@ -71,6 +72,7 @@ impl Place {
             magnitude_v: facts.magnitude_v,
             absolute_magnitude_v: facts.absolute_magnitude_v,
             temperature_k: facts.temperature_k,
+            is_stand_in: facts.is_stand_in,
         };
         let place = Self::new(&facts.name, time, facts.heliocentric_pc * METRES_PER_PC);
         Self { star: Some(star), ..place }
@@ -81,8 +83,14 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, time, distance_pc, l_deg, b_deg, icrf_km, star } = self;
         writeln!(f, "{name} at {time}\ngalactic      l {l_deg:.5}°, b {b_deg:+.5}°")?;
-        let Some(Star { designations, distance, magnitude_v, absolute_magnitude_v, temperature_k }) =
-            star
+        let Some(Star {
+            designations,
+            distance,
+            magnitude_v,
+            absolute_magnitude_v,
+            temperature_k,
+            is_stand_in,
+        }) = star
         else {
             let [x, y, z] = icrf_km.to_array();
             writeln!(f, "from the Sun  {:.6} au", distance_pc * METRES_PER_PC / METRES_PER_AU)?;
@@ -91,6 +99,9 @@ impl fmt::Display for Place {
         let basis = match distance {
             Distance::Measured => "measured",
             Distance::Estimated => "estimated",
+            Distance::Generated if *is_stand_in => {
+                "a generated star; near the Sun a real one replaces it"
+            }
             Distance::Generated => "a generated star",
         };
         writeln!(f, "from the Sun  {distance_pc:.3} pc ({basis})")?;
