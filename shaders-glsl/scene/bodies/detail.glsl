@@ -7,6 +7,7 @@ const float OCTAVES = 8.0;
 const float FINEST_OCTAVE = 28.0;
 // An octave fades in as its cells grow past this many pixels.
 const float SMALLEST_CELL_PX = 2.5;
+const float MOST_TAPS = 6.0;
 
 // A point of a map, and a pixel's extent there.
 struct MapPoint {
@@ -36,9 +37,28 @@ float enlargement(sampler2D map, MapPoint point) {
     return smoothstep(0.6, 0.2, max(length(point.step_x * size), length(point.step_y * size)));
 }
 
+// One tap at a place near a point, as blurred as the point's pixel is on average.
+float glance_at_map(sampler2D map, MapPoint point, vec2 uv) {
+    vec2 size = vec2(textureSize(map, 0));
+    return textureLod(map, uv, 0.5 * log2(length(point.step_x * size) * length(point.step_y * size) + 1e-12)).r;
+}
+
+// Taps along the pixel's longer side. Lavapipe's own anisotropic filter takes its direction from
+// neighbouring invocations and not from the gradients given, which draws a seam.
+vec4 filter_map(sampler2D map, MapPoint point) {
+    vec2 size = vec2(textureSize(map, 0)), x = point.step_x * size, y = point.step_y * size;
+    vec2 along = dot(x, x) > dot(y, y) ? x : y;
+    float longer = length(along) + 1e-12, shorter = max(abs(x.x * y.y - x.y * y.x) / longer, 1.0);
+    float taps = clamp(floor(longer / shorter + 0.7), 1.0, MOST_TAPS);
+    float mip = log2(max(shorter, longer / (taps + 0.3)));
+    vec4 sum = vec4(0.0);
+    for (float tap = 0.5; tap < taps; ++tap) sum += textureLod(map, point.uv + along / size * (tap / taps - 0.5), mip);
+    return sum / taps;
+}
+
 // Filtered anisotropically from afar, and by a cubic B-spline close up, where texels would show.
 vec4 read_map(sampler2D map, MapPoint point) {
-    vec4 filtered = textureGrad(map, point.uv, point.step_x, point.step_y);
+    vec4 filtered = filter_map(map, point);
     float enlarged = enlargement(map, point);
     if (enlarged == 0.0) return filtered;
     vec2 size = vec2(textureSize(map, 0)), texel = point.uv * size - 0.5, f = fract(texel), g = 1.0 - f;
@@ -83,7 +103,7 @@ vec4 roughness(Hit hit, float coarsest) {
     for (float octave = octaves.x; octave < octaves.y; ++octave) {
         ivec3 cell;
         vec3 within = lattice_place(hit, octave, cell);
-        float strength = max(exp2(0.4 * (coarsest - octave)), 0.3);
+        float strength = max(exp2(0.25 * (coarsest - octave)), 0.45);
         sum += value_noise(cell, within) * vec4(vec3(1.0), strength) * octave_weight(octave, octaves);
     }
     return vec4(sum.xyz * globe.lattice_from_body, sum.w);

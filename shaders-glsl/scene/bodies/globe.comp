@@ -22,12 +22,12 @@ Paint trace(Ray ray, bool lands, mat2x3 spread) {
         whole.light *= haze;
         before.light *= haze;
     }
-    Paint paint = Paint(whole.light, 1.0 - whole.clear, 0.0, 0.0, max(-ray.eye, air.top), vec3(0.0));
+    Paint paint = Paint(whole.light, 1.0 - whole.clear, 0.0, 0.0, 0.0, max(-ray.eye, air.top), vec3(0.0));
     if (lands) {
         Hit hit = hit_at(ray, 0.0, -sqrt(max(ray.chord2, 0.0)), spread);
         vec4 ground = shade_ground(hit, to_eye);
         vec3 light = whole.light + whole.clear * ground.rgb, normal = normalize(hit.up * globe.squash);
-        paint = Paint(light, vec3(1.0), 1.0, ground.a, hit.distance, normal);
+        paint = Paint(light, vec3(1.0), 0.0, 1.0, ground.a, hit.distance, normal);
     }
     if (meets_clouds) {
         vec4 cloud = shade_clouds(hit_at(ray, globe.cloud_height, cloud_place, spread), to_eye);
@@ -44,6 +44,7 @@ Paint trace(Ray ray, bool lands, mat2x3 spread) {
 void add(inout Paint sum, Paint paint, float share) {
     sum.cd_m2 += paint.cd_m2 * share;
     sum.opacity += paint.opacity * share;
+    sum.drowning += paint.drowning * share;
     sum.reactive += paint.reactive * share;
     // Ground decides the distance if there is any.
     if (paint.solid > 0.0 || (sum.solid == 0.0 && paint.distance > 0.0)) {
@@ -70,7 +71,6 @@ Paint sample_globe(vec3 direction, mat2x3 spread) {
     float aired = max(saturate((globe.outer_tangent - low) / width) - grounded, 0.0);
     float climb = aired * angle * max(dot(direction, globe.to_centre), 0.0) * (1.0 + globe.eye_height);
     float air_rays = aired > 0.0 ? clamp(ceil(climb / air.gas_height), 1.0, MOST_LIMB_RAYS) : 0.0;
-    // Never 0 / 0, even unused: lavapipe shares a NaN among neighbours' anisotropic lookups.
     float each = aired / max(air_rays, 1.0);
     for (float index = grounded > 0.0 ? -1.0 : 0.0; index < air_rays; ++index) {
         bool lands = index < 0.0;
@@ -95,6 +95,8 @@ void add_rings(inout Paint paint, vec3 direction, mat2x3 spread) {
     bool is_nearer = distance * dot(squashed, squashed) < -dot(eye * globe.squash, squashed);
     paint.cd_m2 = is_nearer ? ring.rgb + paint.cd_m2 * (1.0 - ring.a) : paint.cd_m2 + ring.rgb * (1.0 - paint.opacity);
     paint.opacity = mix(paint.opacity, vec3(1.0), ring.a);
+    // Enhanced lifts the stars so far that they would otherwise sparkle through the thickest ring.
+    if (is_enhanced()) paint.drowning = 1.0 - pow(1.0 - ring.a, 3.0) * exp(-40.0 * luminance(ring.rgb));
     // Only where they cross the globe do the rings move otherwise than the pixel's motion says.
     if (is_nearer) paint.reactive = mix(paint.reactive, 1.0, ring.a * paint.solid);
     if (paint.solid == 0.0) paint.distance = distance;

@@ -20,6 +20,8 @@ const float EDGE_WIDTH = 1.25;
 struct Paint {
     vec3 cd_m2;
     vec3 opacity;
+    // How much of the sky that still shows through is drowned by its light.
+    float drowning;
     float solid;
     float reactive;
     // To whatever dominates the pixel, in radii, and that thing's normal.
@@ -27,7 +29,7 @@ struct Paint {
     vec3 normal;
 };
 
-const Paint NOTHING = Paint(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, vec3(0.0));
+const Paint NOTHING = Paint(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, 0.0, vec3(0.0));
 
 // This invocation's pixel, unless it lies outside the body's rectangle.
 bool find_pixel(out ivec2 pixel) {
@@ -56,7 +58,8 @@ void lay_over(ivec2 pixel, Paint paint) {
     float solid = paint.solid * disc.cover;
     imageStore(layer_light, pixel,
                vec4(min(exposed, HALF_MAX), mix(light.a * (1.0 - solid), 1.0, paint.reactive)));
-    imageStore(layer_cover, pixel, mix(cover, vec4(1.0), vec4(opacity, paint.solid) * disc.cover));
+    vec4 hidden = vec4(mix(opacity, vec3(1.0), paint.drowning), paint.solid);
+    imageStore(layer_cover, pixel, mix(cover, vec4(1.0), hidden * disc.cover));
 
     if (paint.solid > 0.0 || (cover.a == 0.0 && paint.distance > 0.0)) {
         vec2 uv = uv_at(vec2(pixel) + 0.5), previous_uv;

@@ -28,7 +28,8 @@ AirPath through_air(Ray ray, bool lands, float split, out AirPath before) {
     if (!has_air() || last <= first) return path;
 
     // Steps are shortest about the lowest point, where the air is densest.
-    float lowest = clamp(0.0, first, last), steps = float(globe.air_steps);
+    // Twilight seen from inside has a sharp shadow to find; ground seen from orbit is an easy case.
+    float lowest = clamp(0.0, first, last), steps = globe.eye_height < air.top ? 20.0 : lands ? 8.0 : 12.0;
     Beam sun = beam_from(globe.to_sun, ray.direction), shine = beam_from(lights.to_shine, ray.direction);
     bool is_moonlit = globe.eye_height < air.top && dot(globe.to_centre, globe.to_sun) > 0.0;
     float rings_shade = past_rings(point_on(ray, lowest) / globe.squash, 0.0);

@@ -74,11 +74,13 @@ float fresnel_of_water(float cosine) {
     return 0.02 + 0.98 * pow(1.0 - saturate(cosine), 5.0);
 }
 
-vec3 shade_water(vec3 normal, vec3 to_eye, Daylight day) {
+// `wind` multiplies the variance of the waves' slopes.
+vec3 shade_water(vec3 normal, vec3 to_eye, Daylight day, float wind) {
     vec3 facet = normalize(to_eye + lights.to_sun);
     float level = max(dot(facet, normal), 0.01), level2 = level * level;
     float seen = max(dot(normal, to_eye), 0.0), lit = max(dot(normal, lights.to_sun), 0.0);
-    float facets = exp((level2 - 1.0) / (level2 * SEA_SLOPE_VARIANCE)) / (SEA_SLOPE_VARIANCE * level2 * level2);
+    float variance = SEA_SLOPE_VARIANCE * wind;
+    float facets = exp((level2 - 1.0) / (level2 * variance)) / (variance * level2 * level2);
     // Waves hide one another at a slant.
     float glint = fresnel_of_water(dot(facet, to_eye)) * facets / (4.0 * length(vec2(seen, 0.15))) * saturate(8.0 * lit);
     return DEEP_WATER_ALBEDO * (day.direct * lit + day.sky + day.night) + day.direct * glint
@@ -101,6 +103,9 @@ vec4 shade_ground(Hit hit, vec3 to_eye) {
     vec3 level = normalize(hit.up * globe.squash);
     MapPoint point = map_point(level, hit);
     vec4 rough = surface.grain > 0.0 ? roughness(hit, surface.first_octave) * surface.grain : vec4(0.0);
+    // Up close, ragged edges look sharper than the smooth ones that filtering leaves.
+    vec2 texel = 1.0 / vec2(textureSize(colour_map, 0));
+    if (has(COLOUR)) point.uv += 0.22 * enlargement(colour_map, point) * texel * vec2(dot(rough.xyz, point.east), dot(rough.xyz, point.north));
     vec3 mapped = has(COLOUR) ? read_map(colour_map, point).rgb : vec3(1.0);
     vec3 albedo = mapped * surface.colour_gain, slope = 0.045 * rough.xyz;
     if (surface.craters > 0.0) {
@@ -120,7 +125,7 @@ vec4 shade_ground(Hit hit, vec3 to_eye) {
     Daylight day = daylight_at(hit, 0.0);
     if (has(CLOUDS)) {
         vec2 overhead = toward_sun(point, hit.up, globe.cloud_height);
-        float shade = cloud_opacity(textureGrad(clouds_map, overhead, point.step_x, point.step_y).r);
+        float shade = cloud_opacity(glance_at_map(clouds_map, point, overhead));
         day.sky += 0.3 * shade * day.direct * max(dot(level, lights.to_sun), 0.0);
         day.direct *= 1.0 - shade;
     }
@@ -134,7 +139,7 @@ vec4 shade_ground(Hit hit, vec3 to_eye) {
         float shore = smoothstep(0.42, 0.58, wet + 1.2 * rough.w * wet * (1.0 - wet));
         wet = mix(wet, shore, enlargement(water_map, point));
         // Land is black under the sea, so a map's blend of the two has already made room.
-        light = light * smoothstep(1.0, 0.8, wet) + wet * shade_water(level, to_eye, day);
+        light = light * smoothstep(1.0, 0.8, wet) + wet * shade_water(level, to_eye, day, exp(0.14 * rough.w));
     }
     float dusk = smoothstep(0.02, -0.08, dot(level, lights.to_sun));
     if (has(LIGHTS) && dusk > 0.0) {
@@ -149,12 +154,13 @@ vec4 shade_ground(Hit hit, vec3 to_eye) {
 vec4 shade_clouds(Hit hit, vec3 to_eye) {
     MapPoint point = map_point(normalize(hit.up * globe.squash), hit);
     float mapped = read_map(clouds_map, point).r;
+    if (mapped < 1.5 / 255.0) return vec4(0.0);
     vec4 billows = roughness(hit, surface.first_cloud_octave);
-    float thickness = max(mapped + billows.w * 0.9 * mapped * (1.0 - mapped), 0.0);
+    float thickness = max(mapped + billows.w * 1.1 * mapped * (1.0 - mapped) - 1.5 / 255.0, 0.0);
 
     // Thicker cloud stands taller, and shades what lies behind it.
     vec2 sunward = toward_sun(point, hit.up, 0.6 * globe.cloud_height);
-    float rise = textureGrad(clouds_map, sunward, point.step_x, point.step_y).r - mapped;
+    float rise = glance_at_map(clouds_map, point, sunward) - glance_at_map(clouds_map, point, point.uv);
     float mu = dot(hit.up, globe.to_sun);
     float relief = exp(-1.6 * rise - 0.06 * dot(billows.xyz, globe.to_sun - hit.up * mu));
     // Tops and flanks catch a low Sun that level ground would miss.

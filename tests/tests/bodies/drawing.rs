@@ -126,19 +126,18 @@ fn the_full_moon_is_flat(studio: &mut Studio) {
     assert!((ratio - 1.0).abs() < 0.06, "near the limb it is {ratio} of the centre");
 }
 
+/// Longitude 180° runs through Pluto's smooth plain, where a seam or a wrong mip would stand out.
 fn a_map_has_no_seam(studio: &mut Studio) {
-    let sets =
-        "camera.body=Jupiter camera.longitude_deg=180 camera.latitude_deg=10 lens.fov_deg=20";
+    let sets = "camera.body=Pluto camera.longitude_deg=179 camera.latitude_deg=20 lens.fov_deg=20";
     let (viewpoint, mut frame) = studio.stage("earth-orbit", sets, SIZE);
-    frame.bodies.retain(|body| body.radii_m.x > 7e7);
-    frame.bodies[0].to_sun_m = -frame.bodies[0].centre_m.normalize() * 7.8e11;
-    studio.enhanced = true;
+    frame.bodies.retain(|body| body.centre_m.length() < 4e6);
+    frame.bodies[0].to_sun_m = -frame.bodies[0].centre_m.normalize() * 1.5e11;
+    let surface = std::sync::Arc::make_mut(&mut frame.bodies[0].surface);
+    (surface.craters, surface.grain) = (0.0, 0.0);
     let shot = studio.draw(&viewpoint, &frame);
-    studio.enhanced = false;
-    let column = |x: u32| shot.light.iter().skip(x as usize).step_by(65).map(|it| it.y);
-    let step = |x: u32| column(x).zip(column(x + 1)).map(|(a, b)| (a - b).abs()).sum::<f64>();
-    let elsewhere = (20..30).chain(35..45).map(step).fold(0.0, f64::max);
-    assert!(elsewhere > 0.0 && step(31).max(step(32)) < 1.5 * elsewhere);
+    for row in shot.light.chunks(65).skip(28).take(9) {
+        assert!(row[28..39].windows(2).all(|pair| (pair[0].y / pair[1].y - 1.0).abs() < 0.06));
+    }
 }
 
 fn shadows_fall_both_ways_between_saturn_and_its_rings(studio: &mut Studio) {

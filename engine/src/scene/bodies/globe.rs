@@ -28,7 +28,7 @@ shader_struct! {
         outer_tangent: f32,
         cloud_height: f32,
         airglow_cd_m2: Vec3,
-        air_steps: u32,
+
         halo_height: f32,
         halo_reach: f32,
         halo_colour: Vec3,
@@ -148,8 +148,7 @@ impl Body {
             },
             cloud_height: self.air.map_or(0.0, |air| air.cloud_height_km * self.per_km()) as f32,
             airglow_cd_m2: self.air.map_or(Vec3::ZERO, |air| air.airglow_cd_m2.as_vec3()),
-            // Twilight seen from inside has a sharp shadow to find.
-            air_steps: if height < top { 24 } else { 12 },
+
             halo_height: self.halo_height() as f32,
             halo_reach: HALO_REACH as f32,
             halo_colour: halo_colour.as_vec3(),

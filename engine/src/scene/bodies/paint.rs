@@ -4,10 +4,10 @@ use glam::{DQuat, DVec3, UVec2};
 use half::f16;
 use rustc_hash::FxHashMap;
 
-use super::BodiesFrame;
 use super::disc::{Disc, Placement, Rectangle};
 use super::frame::sunlight_lux;
 use super::passes::{CORONA_RADII, GlobeResources, globe_pass, sun_pass};
+use super::{BodiesFrame, ramp};
 use crate::camera::Viewpoint;
 use crate::gpu::{Format, ImageDesc, Sampler};
 use crate::graph::{Buffer, Graph, Image};
@@ -18,7 +18,7 @@ use crate::stars::PointSource;
 
 /// Each disc is a pass. Past this many, the smallest stay points.
 const MOST_DISCS: usize = 24;
-/// Enhanced lets a world's point grow little past this, so that it stays the size of its disc.
+/// Enhanced lets a world's point grow little past this, and past 0 as its disc is about to show.
 const BRIGHTEST_ENHANCED_V: f64 = -2.5;
 
 /// Draws the Sun and the worlds.
@@ -128,8 +128,8 @@ impl Bodies {
             if weight > 0.0 && luminance > 0.0 {
                 let mut magnitude_v = v_from_lux(luminance);
                 if enhanced && index.is_some() {
-                    let excess = (magnitude_v - BRIGHTEST_ENHANCED_V).min(0.0);
-                    magnitude_v -= 0.95 * excess;
+                    let brightest_v = BRIGHTEST_ENHANCED_V * ramp(1.5, 0.2, disc.width_px);
+                    magnitude_v -= 0.95 * (magnitude_v - brightest_v).min(0.0);
                 }
                 self.points.push(PointSource {
                     direction: direction.as_vec3(),

@@ -127,7 +127,7 @@ pub(super) fn globe_pass<'g>(
     MAP_BINDINGS
         .into_iter()
         .zip(maps)
-        .fold(pass, |pass, (name, map)| pass.sample(name, &map, Sampler::MAP))
+        .fold(pass, |pass, (name, map)| pass.sample(name, &map, Sampler::REPEAT_X))
 }
 
 /// The tables of [`AIR_BINDINGS`]. They are computed once for each air.

@@ -22,7 +22,7 @@ const WIDEST_PHASE_DEG: f64 = 160.0;
 pub struct Surface {
     /// Geometric albedo in V.
     pub albedo: f64,
-    /// Scales the drawn ground, so that with its air the body has that albedo.
+    /// Scales the drawn ground, where air or an uneven map would change that albedo.
     pub ground_share: f64,
     /// Its mean colour in linear Rec.709, at any scale.
     pub colour: DVec3,
