@@ -2,21 +2,21 @@
 // Bind the pass with `galaxy::Dust::bind`.
 #include "galaxy/dust.glsl"
 
-// A step short enough for the error allowed, 0.05 mag or 3%, after `depth` has been crossed.
-float depth_step_pc(Walk walk, float depth, out float importance) {
-    // Dust matters less once there is much of it.
-    const float RELATIVE_FROM_DEPTH = 1.5;
-    // Where dust is this dense, the second band of its texture needs steps this short.
-    const float DENSE_PER_PC = 0.0012;
+// The error allowed is 0.05 mag or 3%, so dust matters less once there is this much of it.
+const float RELATIVE_FROM_DEPTH = 1.5;
+
+// The longest step that keeps within that error. The glow's steps pass over the second band of the
+// dust's texture, which in dense dust is too much to leave out.
+float longest_step_pc(Walk walk, float depth, float last_per_pc) {
+    const vec2 DENSE_PER_PC = vec2(0.0008, 0.0012);
     const float FINE_STEP_PC = 50.0;
     const float LOOK_AHEAD_PC = 120.0;
-
-    importance = RELATIVE_FROM_DEPTH / (RELATIVE_FROM_DEPTH + depth);
     float ahead_pc = walk.height_pc + walk.climb * LOOK_AHEAD_PC;
     float lowest_pc = abs(clamp(0.0, min(walk.height_pc, ahead_pc), max(walk.height_pc, ahead_pc)));
-    float dust = exp2(log2_midplane_dust(walk.radius_pc) - lowest_pc * (LOG2_E / DUST_HEIGHT_PC));
-    float need = min(dust / DENSE_PER_PC, 1.0) * min(6.0 * importance * importance, 1.0);
-    return min(step_length_pc(walk, importance, 1.0), FINE_STEP_PC / max(need, 1e-6));
+    float rough_per_pc = exp2(log2_midplane_dust(walk.radius_pc) - lowest_pc * (LOG2_E / DUST_HEIGHT_PC));
+    float relative = RELATIVE_FROM_DEPTH / max(depth, RELATIVE_FROM_DEPTH);
+    float weighed_per_pc = max(rough_per_pc, last_per_pc) * relative * relative;
+    return FINE_STEP_PC / max(smoothstep(DENSE_PER_PC.x, DENSE_PER_PC.y, weighed_per_pc), 1e-6);
 }
 
 // V optical depth from a galactocentric point along a unit direction, or some depth over `enough`.
@@ -25,14 +25,19 @@ float dust_depth_up_to_v(vec3 from_pc, vec3 direction, float distance_pc, float 
     Walk walk;
     if (!walk_begin(walk, from_pc, direction, distance_pc)) return 0.0;
     Landmarks landmarks = find_landmarks(walk);
-    float depth = 0.0, importance;
+    float depth = 0.0, last_per_pc = 0.0;
     do {
-        Step step = walk_step(walk, depth_step_pc(walk, depth, importance));
+        float importance = RELATIVE_FROM_DEPTH / (RELATIVE_FROM_DEPTH + depth);
+        float longest_pc = longest_step_pc(walk, depth, last_per_pc);
+        Step step = walk_step(walk, min(step_length_pc(walk, importance, 1.0), longest_pc));
+        float gained = 0.0;
         if (is_dusty(step, landmarks, importance)) {
             Place quarters[4];
             find_quarters(walk, step, quarters);
-            depth += dot(quarter_depths(walk, step, quarters, landmarks, 0.0), vec4(1.0));
+            gained = dot(quarter_depths(walk, step, quarters, landmarks, 0.0), vec4(1.0));
         }
+        depth += gained;
+        last_per_pc = gained / step.length_pc;
     } while (!walk_is_over(walk) && depth <= enough);
     return depth;
 }

@@ -94,7 +94,7 @@ void main() {
             uint survivor = survivors[first + thread];
             Cell cell = batch[survivor >> 16];
             Generated star = generate(cell, survivor & 0xffffu);
-            add_star(star.offset_pc, star.dust_free_v, 0.0, star_tint(cell, star.bits), star.weight);
+            add_star(star.offset_pc, star.dust_free_v, 0.0, tints[star_tint(cell, star.bits)], star.weight);
         }
         splat_stars();
     }

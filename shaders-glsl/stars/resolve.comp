@@ -17,8 +17,9 @@ layout(rgba16f) uniform image2D light;
 // Spots are summed as integers, because they arrive in no fixed order.
 const float STEPS_PER_LEVEL = 4294967296.0;
 
+const uint SPOTS_AT_ONCE = 2048u;
 shared uint nearby_count;
-shared uint nearby[GROUP_SIZE];
+shared uint nearby[SPOTS_AT_ONCE];
 
 Spot spot_at(uint index) {
     if (index < resolve.point_count) return point_spots[index];
@@ -31,10 +32,12 @@ vec3 open_sky(vec2 px) {
     return 1.0 - saturate(textureLod(cover, uv, 0.0).rgb);
 }
 
-bool touches_tile(Spot spot, vec2 tile_centre_px) {
-    if (disk_radius_px(spot) >= TRACED_DISK_PX) return true;
-    float reach_px = disk_radius_px(spot) + (spot.halo_share > 0.0 ? halo_of(spot).reach_px : 1.5);
-    return all(lessThan(abs(offset_from(spot, tile_centre_px)), vec2(reach_px + 0.5 * TILE_PX)));
+bool touches_tile(uint index, vec2 tile_centre_px) {
+    uint star = index - resolve.point_count;
+    vec3 circle_px = index < resolve.point_count
+        ? vec3(point_spots[index].centre_px, point_spots[index].reach_px)
+        : vec3(bright.spots[star].centre_px, bright.spots[star].reach_px);
+    return all(lessThan(abs(offset_from(circle_px.xy, tile_centre_px)), vec2(circle_px.z + 0.5 * TILE_PX)));
 }
 
 // The luminance of a pixel that holds one unit of a spot's light.
@@ -52,7 +55,7 @@ vec3 shade(Spot spot, vec2 px, float per_light, inout float hidden) {
     float level = (1.0 - spot.halo_share) * per_light;
     if (radius_px < TRACED_DISK_PX) {
         level *= small_share(spot, px);
-        from_limb_px = length(offset_from(spot, px)) - radius_px;
+        from_limb_px = length(offset_from(spot.centre_px, px)) - radius_px;
     } else {
         vec2 disk = trace_disk(spot, px);
         float least = enhanced_disk_level(spot.sin_radius) * SCENE_UNIT_CD_M2 / luminance(spot.light);
@@ -67,7 +70,7 @@ vec3 shade(Spot spot, vec2 px, float per_light, inout float hidden) {
         Halo halo = halo_of(spot);
         float head_start_px = 2.5 * halo.core_px * log(1.0 + radius_px / halo.core_px);
         float ray_strength = 1.0 - ease(radius_px / (8.0 * picture.scale));
-        float share = halo_share(halo, max(from_limb_px, 0.0) + head_start_px, offset_from(spot, px), ray_strength);
+        float share = halo_share(halo, max(from_limb_px, 0.0) + head_start_px, offset_from(spot.centre_px, px), ray_strength);
         // A halo goes out with its star.
         float is_seen = radius_px < TRACED_DISK_PX ? min(2.0 * open_sky(spot.centre_px).r, 1.0) : 1.0;
         level += spot.halo_share * per_light * share * is_seen * (1.0 - covered);
@@ -87,16 +90,17 @@ void main() {
     vec3 disks = vec3(0.0);
     float hidden = 0.0;
     uint spot_count = resolve.point_count + min(bright.count, bright.spots.length());
-    for (uint first = 0u; first < spot_count; first += GROUP_SIZE) {
+    for (uint first = 0u; first < spot_count; first += SPOTS_AT_ONCE) {
         if (gl_LocalInvocationIndex == 0u) nearby_count = 0u;
         barrier();
-        uint index = first + gl_LocalInvocationIndex;
-        if (index < spot_count && touches_tile(spot_at(index), tile_centre_px)) {
-            nearby[atomicAdd(nearby_count, 1u)] = index;
+        uint end = min(first + SPOTS_AT_ONCE, spot_count);
+        for (uint index = first + gl_LocalInvocationIndex; index < end; index += GROUP_SIZE) {
+            if (touches_tile(index, tile_centre_px)) nearby[atomicAdd(nearby_count, 1u)] = index;
         }
         barrier();
         for (uint i = 0u; is_inside && i < nearby_count; i++) {
             Spot spot = spot_at(nearby[i]);
+            if (any(greaterThan(abs(offset_from(spot.centre_px, px)), vec2(spot.reach_px)))) continue;
             vec3 level = expose(min(shade(spot, px, per_light, hidden), 1e30));
             if (disk_radius_px(spot) >= TRACED_DISK_PX) {
                 disks += level;

@@ -1,8 +1,6 @@
-// How a spot's light falls on one pixel: as a point, a small disk, a large disk or a halo.
+// How a spot's light falls on one pixel: as a point, a small disk or a large one.
 #include "stars/spot.glsl"
 
-// A disk of at least this radius is traced, and a smaller one is a cloud of points.
-const float TRACED_DISK_PX = 3.0;
 const uint DISK_POINTS = 96u;
 const float GOLDEN_ANGLE = 2.39996323;
 
@@ -11,13 +9,9 @@ float limb_darkening(float radius_squared) {
     return (0.4 + 0.6 * sqrt(max(1.0 - radius_squared, 0.0))) / 0.8;
 }
 
-float disk_radius_px(Spot spot) {
-    return spot.sin_radius / picture.pixel_angle_rad;
-}
-
 // From a spot to a point of the picture, the short way round a panorama.
-vec2 offset_from(Spot spot, vec2 px) {
-    vec2 offset_px = px - spot.centre_px;
+vec2 offset_from(vec2 centre_px, vec2 px) {
+    vec2 offset_px = px - centre_px;
     float width = float(picture.size.x);
     if (picture.camera.projection == PANORAMA) offset_px.x -= width * round(offset_px.x / width);
     return offset_px;
@@ -35,7 +29,7 @@ float point_share(vec2 offset_px, float row) {
 
 // The share of a point's or small disk's light in the pixel centred at `px`. Shares sum to 1.
 float small_share(Spot spot, vec2 px) {
-    vec2 offset_px = offset_from(spot, px);
+    vec2 offset_px = offset_from(spot.centre_px, px);
     float radius_px = disk_radius_px(spot);
     if (any(greaterThan(abs(offset_px), vec2(radius_px + 1.5)))) return 0.0;
     if (radius_px < LEAST_DISK_PX) return point_share(offset_px, px.y);
@@ -69,8 +63,4 @@ vec2 trace_disk(Spot spot, vec2 px) {
         if (radii < 1.0) sum += vec2(limb_darkening(radii * radii), 1.0);
     }
     return sum / 34.0;
-}
-
-Halo halo_of(Spot spot) {
-    return halo_of(luminance(spot.light) * spot.halo_share, picture.scale);
 }

@@ -38,7 +38,7 @@ void begin_stars() {
 }
 
 // `known_depth_v` is the dust that the magnitude already includes.
-void add_star(vec3 offset_pc, float dust_free_v, float known_depth_v, uint tint, float weight) {
+void add_star(vec3 offset_pc, float dust_free_v, float known_depth_v, vec4 tint, float weight) {
     // Dust that the model puts before a real star may not be there, so it brightens only so much.
     const float MOST_UNDONE_DEPTH = 3.0;
     float distance_pc = max(length(offset_pc), 1e-12);
@@ -47,9 +47,8 @@ void add_star(vec3 offset_pc, float dust_free_v, float known_depth_v, uint tint,
     float depth_v = dust_depth_up_to_v(picture.eye_pc, direction, distance_pc, hidden_v);
     if (depth_v > hidden_v) return;
     float undone_v = min(known_depth_v, depth_v + MOST_UNDONE_DEPTH);
-    vec4 star_tint = tints[tint];
-    star_tint.w *= exp(0.5 * min(known_depth_v, MOST_UNDONE_DEPTH));
-    Spot spot = make_spot(direction, dust_free_v, (depth_v - undone_v) * FIELD_REDDENING, star_tint, weight);
+    tint.w *= exp(0.5 * min(known_depth_v, MOST_UNDONE_DEPTH));
+    Spot spot = make_spot(direction, dust_free_v, (depth_v - undone_v) * FIELD_REDDENING, tint, weight);
 
     vec3 units = spot.light * picture.units_per_light;
     bool is_wide = spot.halo_share > 0.0 || spot.sin_radius > LEAST_DISK_PX * picture.pixel_angle_rad;

@@ -7,6 +7,16 @@
 const float MAG_PER_OCTAVE = 0.752574989; // 2.5 log₁₀ 2
 // A star narrower than this is a point.
 const float LEAST_DISK_PX = 0.05;
+// A disk of at least this radius is traced, and a smaller one is a cloud of points.
+const float TRACED_DISK_PX = 3.0;
+
+float disk_radius_px(Spot spot) {
+    return spot.sin_radius / picture.pixel_angle_rad;
+}
+
+Halo halo_of(Spot spot) {
+    return halo_of(luminance(spot.light) * spot.halo_share, picture.scale);
+}
 
 // `tint` is a colour of luminance 1, then the angular radius at V = 0. The spot's light is flux
 // relative to V = 0, or in Enhanced the level summed over its pixels.
@@ -28,6 +38,9 @@ Spot make_spot(vec3 direction, float dust_free_v, vec3 depth, vec4 tint, float w
         spot.halo_share = enhanced_halo_share(flux);
     }
     spot.light = colour * (flux * weight / luminance(colour));
+    spot.reach_px = disk_radius_px(spot) + (spot.halo_share > 0.0 ? halo_of(spot).reach_px : 1.5);
+    // A projection may stretch a large disk anywhere.
+    if (disk_radius_px(spot) >= TRACED_DISK_PX) spot.reach_px = 1e30;
     return spot;
 }
 

@@ -51,6 +51,7 @@ pub fn measure(bench: &mut Bench, size: UVec2, from: f64) -> anyhow::Result<Row>
         ("median_ms", percentile(&mut frame_ms, 50)),
         ("p99_ms", percentile(&mut frame_ms, 99)),
         ("frames_over_1_ms", frame_ms.iter().filter(|&&ms| ms > 1.0).count() as f64),
+        ("p95_lag_mag", percentile(&mut limits_v, 95)),
         ("worst_lag_mag", percentile(&mut limits_v, 100)),
     ];
     let ours_ms = percentile(&mut frame_ms, 100);

@@ -33,6 +33,8 @@ shader_struct! {
     pub struct Spot {
         direction: Vec3,
         centre_px: Vec2,
+        /// No light falls farther from the centre along either axis.
+        reach_px: f32,
         light: Vec3,
         halo_share: f32,
         sin_radius: f32,

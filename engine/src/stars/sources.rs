@@ -18,6 +18,8 @@ pub(super) const BATCH_STARS: u32 = 768;
 /// A frame uploads this many cells of an upcoming list, about 1 MB.
 pub(super) const MOST_UPLOADED_CELLS: usize = 25_000;
 
+const CLUSTER_BIT: u32 = 1 << 24;
+
 shader_struct! {
     /// A point that the caller places every frame, such as a far planet or the Sun.
     pub struct PointSource {
@@ -39,7 +41,7 @@ shader_struct! {
         pub position_pc: Vec3,
         /// Apparent V magnitude from the Sun.
         pub magnitude_v: f32,
-        /// Three half floats of km/s, then the tint.
+        /// Three half floats of km/s, then a byte of tint, then 1 for a cluster.
         motion: UVec2,
     }
 }
@@ -51,6 +53,12 @@ impl ListedStar {
         Self { position_pc, magnitude_v, motion: bytemuck::cast([x, y, z, tint.0.into()]) }
     }
 
+    /// The same source as a cluster or a knot, which the field knows nothing of. It shows from any
+    /// distance, and has no stellar disk.
+    pub fn as_cluster(self) -> Self {
+        Self { motion: self.motion | UVec2::new(0, CLUSTER_BIT), ..self }
+    }
+
     /// Where it is drawn, from the Sun.
     pub fn position_at_pc(&self, years_since_j2000: f64) -> DVec3 {
         let [x, y, z, _] = bytemuck::cast::<_, [f16; 4]>(self.motion).map(f16::to_f32);
@@ -60,7 +68,8 @@ impl ListedStar {
 
     /// Whether any of its light shows from `distance_pc`; see [`super::real_share`].
     pub fn shows_from(&self, distance_pc: f64) -> bool {
-        super::real_share(distance_pc, self.position_pc.length().into()) > 0.0
+        self.motion.y & CLUSTER_BIT != 0
+            || super::real_share(distance_pc, self.position_pc.length().into()) > 0.0
     }
 
     /// Its V magnitude from `distance_pc`, behind as much dust as from the Sun.

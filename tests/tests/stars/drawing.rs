@@ -210,3 +210,20 @@ fn odd_sizes_keep_the_light_of_a_crowded_sky() {
         assert_near(total_lux(size), expected, 0.02);
     }
 }
+
+#[test]
+fn from_afar_a_real_star_gives_way_but_a_cluster_stays() {
+    let mut rig = Rig::new(&CLEAR);
+    let star = ListedStar::new(Vec3::X * 2000.0, [f16::ZERO; 3], 3.0, Tint(90));
+    let mut lux = |star, distance_pc: f64| {
+        let eye_pc = SUN_PC + DVec3::new(2000.0, distance_pc, 0.0);
+        let list = Arc::new(StarList::new(vec![star], Completeness::NOTHING));
+        let frame = StarsFrame { listed: Some(list), ..listed(&[]) };
+        let picture = rig.draw(&looking(eye_pc, -DVec3::Y, perspective(30.0), [16, 16]), &frame);
+        picture.total_lux() * (distance_pc / 2000.0).powi(2)
+    };
+    assert_near(lux(star, 2900.0), lux_from_v(3.0), 0.003);
+    assert_near(lux(star, 4500.0), lux_from_v(3.0) / 2.0, 0.003);
+    assert_eq!(lux(star, 20_000.0), 0.0);
+    assert_near(lux(star.as_cluster(), 20_000.0), lux_from_v(3.0), 0.003);
+}

@@ -27,7 +27,8 @@ pub struct Known<'a> {
 impl<'a> Known<'a> {
     /// Indexes a catalogue.
     pub fn new(catalogue: &'a Catalogue) -> Self {
-        let stars: Vec<RealStar> = catalogue.stars().collect();
+        let stars: Vec<RealStar> =
+            catalogue.stars().filter(|&star| !catalogue.record(star).is_cluster()).collect();
         let directions =
             stars.par_iter().map(|&star| catalogue.record(star).position_pc.normalize());
         Self { catalogue, neighbours: Neighbours::new(directions, SEARCH_RAD), stars }

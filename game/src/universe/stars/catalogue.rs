@@ -210,7 +210,7 @@ impl Catalogue {
     /// The share of the published counts that these stars make up.
     pub fn completeness(&self) -> Completeness {
         let mut listed = [0u32; COMPLETENESS_BINS];
-        for star in self.stars() {
+        for star in self.stars().filter(|&star| !self.record(star).is_cluster()) {
             if let Some(count) = listed.get_mut(Completeness::bin(self.record(star).magnitude_v()))
             {
                 *count += 1;

@@ -38,13 +38,15 @@ pub struct StarRecord {
     pub v_mmag: i16,
     /// B − V, likewise.
     pub b_v_mmag: i16,
-    /// Bit 0 is [`Self::ESTIMATED_DISTANCE`].
+    /// [`Self::ESTIMATED_DISTANCE`] and [`Self::CLUSTER`].
     pub flags: u16,
 }
 
 impl StarRecord {
     /// The flag of a star whose parallax is missing or poor.
     pub const ESTIMATED_DISTANCE: u16 = 1;
+    /// The flag of many stars seen as one point.
+    pub const CLUSTER: u16 = 2;
 
     /// A velocity as it is stored.
     pub fn pack_velocity(km_s: Vec3) -> [f16; 3] {
@@ -68,12 +70,14 @@ impl StarRecord {
 
     /// The star as it is drawn.
     pub fn listed(&self) -> ListedStar {
-        ListedStar::new(
-            self.position_pc,
-            self.velocity_km_s,
-            self.magnitude_v() as f32,
-            self.tint(),
-        )
+        let (magnitude_v, tint) = (self.magnitude_v() as f32, self.tint());
+        let star = ListedStar::new(self.position_pc, self.velocity_km_s, magnitude_v, tint);
+        if self.is_cluster() { star.as_cluster() } else { star }
+    }
+
+    /// Whether it is many stars seen as one point.
+    pub fn is_cluster(&self) -> bool {
+        self.flags & Self::CLUSTER != 0
     }
 
     fn is_sound(&self) -> bool {

@@ -29,8 +29,9 @@ const DARK_MAG: f64 = 12.0;
 const MOST_HANDOVER_S: f64 = 0.5;
 /// Stars this near the limit are too faint to be missed.
 const UNSEEN_MAG: f32 = 0.1;
-/// A moving eye is led by the time that a selection takes, up to this.
-const MOST_LEAD_S: f64 = 0.25;
+/// A moving eye is led to where it will be midway through a selection's time on screen.
+const LEAD_PER_LATENCY: f64 = 1.3;
+const MOST_LEAD_S: f64 = 0.7;
 
 /// What the stars of one frame depend on.
 #[derive(Clone, Copy)]
@@ -52,7 +53,9 @@ pub struct StarStreamer {
     selections: Receiver<Selection>,
     /// When the worker was given the wish that it is working on.
     asked: Option<Instant>,
+    /// From asking for the last selection to showing it.
     latency_s: f64,
+    velocity_pc_per_s: DVec3,
     shown: Option<Selection>,
     next: Option<Handover>,
     frame: StarsFrame,
@@ -81,6 +84,7 @@ impl StarStreamer {
             selections,
             asked: None,
             latency_s: 0.0,
+            velocity_pc_per_s: DVec3::ZERO,
             shown: None,
             next: None,
             frame,
@@ -94,13 +98,25 @@ impl StarStreamer {
         let Viewpoint { camera, previous_camera, elapsed_s, .. } = *input.viewpoint;
         let elapsed_s = f64::from(elapsed_s).clamp(1e-3, 0.1);
         let velocity = (camera.position_pc - previous_camera.position_pc) / elapsed_s;
-        let wish = wish(input, camera.position_pc + velocity * self.latency_s.min(MOST_LEAD_S));
-        if let Ok(selection) = self.selections.try_recv() {
-            self.latency_s = self.asked.take().map_or(0.0, |asked| asked.elapsed().as_secs_f64());
+        // One frame's jump is not a course to follow.
+        let last = std::mem::replace(&mut self.velocity_pc_per_s, velocity);
+        let steady = velocity.clamp_length_max(last.length());
+        let lead_s = (LEAD_PER_LATENCY * self.latency_s).min(MOST_LEAD_S);
+        let wish = wish(input, camera.position_pc + steady * lead_s);
+
+        if self.next.is_none()
+            && let Ok(selection) = self.selections.try_recv()
+        {
+            let work_s = self.asked.take().map_or(0.0, |asked| asked.elapsed().as_secs_f64());
+            self.latency_s = work_s + selection.cells.frames_to_upload() as f64 * elapsed_s;
             self.next = Some(Handover { selection, frames: 0, waited_s: 0.0 });
         }
         self.advance(input, &wish, elapsed_s);
-        if wish.budget > 0 && self.asked.is_none() && self.next.is_none() && !self.shows(&wish) {
+        let newest = self.next.as_ref().map(|next| &next.selection).or(self.shown.as_ref());
+        if wish.budget > 0
+            && self.asked.is_none()
+            && newest.is_none_or(|newest| newest.wish != wish)
+        {
             self.ask(wish);
         }
     }
@@ -179,7 +195,8 @@ impl StarStreamer {
         let crowding_v = newest.crowding_v as f32;
         self.frame.crowding_v = adapt(self.frame.crowding_v, crowding_v, elapsed_s);
         self.is_settled = (limits, self.frame.crowding_v) == (goal, crowding_v)
-            && (wish.budget == 0 || shown.wish == *wish);
+            && (wish.budget == 0 || shown.wish == *wish)
+            && self.next.is_none();
 
         if self.is_settled && wish.budget == 0 {
             (self.frame.limits, self.frame.generated) = (Limits::NONE, None);
