@@ -43,9 +43,8 @@ impl TomlFile {
         let mut text = self.text.clone();
         let mut respellings = 0;
         loop {
-            let parser = toml::Deserializer::parse(&text).map_err(|error| {
-                self.problem(&error, error.message(), "Correct the TOML; text goes in \"quotes\".")
-            })?;
+            let parser =
+                toml::Deserializer::parse(&text).map_err(|error| self.bad_syntax(&error))?;
             let (key, error) = match serde_path_to_error::deserialize(parser) {
                 Ok(record) => return Ok(record),
                 Err(error) => (error.path().to_string(), error.into_inner()),
@@ -103,6 +102,19 @@ impl TomlFile {
 
     fn line_at(&self, byte: usize) -> usize {
         1 + self.text.bytes().take(byte).filter(|&byte| byte == b'\n').count()
+    }
+
+    fn bad_syntax(&self, error: &toml::de::Error) -> Problem {
+        let mut problem =
+            self.problem(error, error.message(), "Correct the TOML; text goes in \"quotes\".");
+        let line = problem.line.and_then(|line| self.text.lines().nth(line - 1));
+        // Pasted from a web page, these look right on screen.
+        if line.is_some_and(|line| line.contains(['\u{a0}', '\u{202f}', '“', '”', '‘', '’', '−']))
+        {
+            problem.remedy =
+                "The line has a no-break space, a curly quote or a long minus; retype it.".into();
+        }
+        problem
     }
 
     fn wrong_value(&self, key: &str, error: &toml::de::Error) -> Problem {
@@ -250,6 +262,13 @@ mod tests {
             "a.toml:3: `lenses[1].f_number` has string \"8\". Give it a number."
         );
         assert_eq!(message("f_number = 8"), "a.toml:3: `lenses[1]` lacks the key `mount`. Add it.");
+    }
+
+    #[test]
+    fn characters_that_only_look_right_are_named() {
+        for row in ["f_number\u{a0}= 8", "f_number = 8, mount = “screw”"] {
+            assert!(message(row).ends_with("retype it."), "{}", message(row));
+        }
     }
 
     #[test]

@@ -55,7 +55,9 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
     let keys: toml::Table = file.parse()?;
     let has = |wanted: &[&str]| keys.keys().any(|key| wanted.contains(&&*key.to_lowercase()));
     let is_in = |folder: &str| place.as_ref().is_some_and(|place| place.starts_with(folder));
-    if is_in("data/layouts/") || has(&["attachments", "samples", "depth"]) {
+    let is_named_as_layout =
+        LayoutKind::ALL.iter().any(|kind| Path::new(kind.path()).ends_with(&*name));
+    if is_in("data/layouts/") || is_named_as_layout || has(&["attachments", "samples", "depth"]) {
         check_frame(assets.with_text(layout_kind(&name, &text).path(), path, text))
             .map(|()| "layout")
     } else if is_in(PASSES_FOLDER) || has(&["shader", "at", "reads"]) {
