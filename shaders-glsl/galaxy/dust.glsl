@@ -1,4 +1,5 @@
 // The dust in one step, as the optical depth of each of its quarters.
+#include "galaxy/local_dust.glsl"
 #include "galaxy/walk.glsl"
 
 // The quarters' middles, as shares of a step.
@@ -7,6 +8,8 @@ const vec4 QUARTERS = vec4(0.125, 0.375, 0.625, 0.875);
 const vec4 QUARTERS_BETWEEN = 0.5 + (QUARTERS - 0.5) / (2.0 * GAUSS);
 // A cloud is followed to this many widths from its centre.
 const float CLOUD_REACH = 4.0;
+// Local dust is followed to this height.
+const float LOCAL_HEIGHT_PC = 600.0;
 
 #if defined(FINE) && FINE
 const int MOST_BANDS = DUST_BAND_COUNT;
@@ -19,6 +22,7 @@ struct Landmarks {
     uint clouds; // one bit each
     vec2 cloud_span_pc;
     vec2 cavity_span_pc;
+    vec2 local_span_pc;
 };
 
 bool overlaps(Step step, vec2 span_pc) {
@@ -54,10 +58,15 @@ vec2 closest_pass(Walk walk, vec3 point_pc) {
 
 Landmarks find_landmarks(Walk walk) {
     const vec2 NOWHERE = vec2(1e9, -1e9);
-    Landmarks found = Landmarks(0u, NOWHERE, NOWHERE);
+    Landmarks found = Landmarks(0u, NOWHERE, NOWHERE, NOWHERE);
     vec2 region = closest_pass(walk, LANDMARKS_CENTRE_PC);
     if (region.y > LANDMARKS_RADIUS_PC * LANDMARKS_RADIUS_PC || region.x < -LANDMARKS_RADIUS_PC) {
         return found;
+    }
+    if (HAS_LOCAL_DUST) {
+        vec2 pass = closest_pass(walk, FIELD_SUN_PC);
+        float room_pc2 = LOCAL_REACH_PC * LOCAL_REACH_PC - pass.y;
+        if (room_pc2 > 0.0) found.local_span_pc = widened(NOWHERE, pass.x, sqrt(room_pc2));
     }
     [[unroll]] for (int i = 0; i < CAVITY_COUNT; i++) {
         CavityParams cavity = field.cavities[i];
@@ -83,7 +92,8 @@ bool is_dusty(Step step, Landmarks landmarks, float importance) {
     float log2_dust = log2_midplane_dust(min(step.near.radius_pc, step.far.radius_pc))
         - step.lowest_pc * (LOG2_E / TALLEST_DUST_PC);
     return log2_dust + log2(importance * step.length_pc) > LOG2_LEAST_DIMMING
-        || overlaps(step, landmarks.cloud_span_pc);
+        || overlaps(step, landmarks.cloud_span_pc)
+        || (HAS_LOCAL_DUST && step.lowest_pc < LOCAL_HEIGHT_PC && overlaps(step, landmarks.local_span_pc));
 }
 
 // The middles of a step's quarters, with their maps.
@@ -97,7 +107,7 @@ void find_quarters(Walk walk, Step step, out Place quarters[4]) {
             mix(step.near.radius_pc, step.far.radius_pc, t),
             mix(step.near.height_pc, step.far.height_pc, t),
             0.5 * (step.near.rim + step.far.rim),
-            maps_at(position_pc),
+            maps_at(position_pc, maps_blur(walk, step, 0.25)),
             rise_pc,
             0.0);
     }
@@ -107,13 +117,13 @@ void find_quarters(Walk walk, Step step, out Place quarters[4]) {
 // only error, so it fades to its mean.
 vec4 log2_texture(Walk walk, Step step, float pixel_angle_rad) {
     vec4 sum = vec4(0.0);
-    float footprint_pc = pixel_angle_rad * (walk.entry_pc + step.start_pc + 0.5 * step.length_pc);
+    float pixel_pc = pixel_angle_rad * (walk.entry_pc + step.start_pc + 0.5 * step.length_pc);
     vec4 along_pc = step.start_pc + QUARTERS * step.length_pc;
     [[unroll]] for (int b = 0; b < min(DUST_BAND_COUNT, MOST_BANDS); b++) {
         NoiseParams band = field.dust_bands[b];
         float spacing = 0.25 * step.length_pc * band.cells_per_pc;
         float sampled = (BAND_GONE_SPACING - spacing) / (BAND_GONE_SPACING - BAND_WHOLE_SPACING);
-        float resolved = 2.0 - footprint_pc * band.cells_per_pc;
+        float resolved = 2.0 - pixel_pc * band.cells_per_pc;
         float amplitude = band.amplitude * saturate(sampled) * saturate(resolved);
         if (amplitude <= 0.0) break;
         vec3 origin = noise_uvw(band, walk.origin_pc);
@@ -171,6 +181,12 @@ vec4 quarter_depths(
     if (overlaps(step, landmarks.cavity_span_pc)) depths *= cavity_remainders(walk, step);
     if (overlaps(step, landmarks.cloud_span_pc)) {
         depths += cloud_depths(walk, step, landmarks.clouds);
+    }
+    if (HAS_LOCAL_DUST && overlaps(step, landmarks.local_span_pc)) {
+        float pixel_pc = 0.7 * footprint_pc(walk, step.start_pc + 0.125 * step.length_pc);
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            depths[i] += local_depth(quarters[i].position_pc, walk.direction, 0.25 * step.length_pc, pixel_pc);
+        }
     }
     return depths;
 }

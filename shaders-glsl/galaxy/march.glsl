@@ -50,6 +50,7 @@ vec3 through_dust(vec3 near, vec3 far, mat4x3 thin, vec4 depths, inout float bef
 vec4 march(vec3 eye_pc, vec3 direction, float pixel_angle_rad) {
     Walk walk;
     if (!walk_begin(walk, eye_pc, direction, 3e38)) return NO_LIGHT;
+    walk.pixel_angle_rad = pixel_angle_rad;
     Landmarks landmarks = find_landmarks(walk);
     float centre_pc = max(-dot(walk.origin_pc, direction), 0.0);
     Place centre = place_at(walk.origin_pc + direction * centre_pc);
@@ -69,8 +70,8 @@ vec4 march(vec3 eye_pc, vec3 direction, float pixel_angle_rad) {
         float middle_pc = walk.entry_pc + step.start_pc + 0.5 * step.length_pc;
         Shares near_shares = shares_at(middle_pc - GAUSS * step.length_pc);
         Shares far_shares = shares_at(middle_pc + GAUSS * step.length_pc);
-        step.near.maps = maps_at(step.near.position_pc);
-        step.far.maps = maps_at(step.far.position_pc);
+        step.near.maps = maps_at(step.near.position_pc, maps_blur(walk, step, 0.5));
+        step.far.maps = maps_at(step.far.position_pc, maps_blur(walk, step, 0.5));
         vec3 near = broad_light(step.near, near_shares);
         vec3 far = broad_light(step.far, far_shares);
 

@@ -34,3 +34,6 @@ const float HERE_PATH_PC = 340.0;
 const float LEVEL_CLIMB = 0.54;
 // A ray deep in dust ends at this importance.
 const float LEAST_IMPORTANCE = 0.001;
+// Over sharp maps, a step may run this many texels in the midplane, and twice as far at this height.
+const float DETAIL_TEXELS = 8.0;
+const float DETAIL_HEIGHT_PC = 160.0;

@@ -14,6 +14,7 @@ struct Walk {
     float entry_pc; // from the eye to the origin
     float length_pc;
     float level_speed;
+    float pixel_angle_rad; // detail finer than this is blurred; 0 unless the caller sets it
     float axis_along_pc; // its closest pass to the galaxy's axis
     float axis_miss_pc;
     // At the start of the next step:
@@ -43,8 +44,19 @@ Place place_at(vec3 position_pc) {
     return Place(position_pc, radius_pc, height_pc, rim, vec4(0.0), 0.0, 0.0);
 }
 
-vec4 maps_at(vec3 position_pc) {
-    return textureLod(field_maps, position_pc.xz * (0.5 / FIELD_RADIUS_PC) + 0.5, 0.0);
+float footprint_pc(Walk walk, float along_pc) {
+    return walk.pixel_angle_rad * (walk.entry_pc + along_pc);
+}
+
+// The mip of the maps for samples this share of a step apart. Finer detail would only alias.
+float maps_blur(Walk walk, Step step, float spacing) {
+    if (!MAPS_ARE_SHARP) return 0.0;
+    float run_pc = 0.6 * spacing * step.length_pc * walk.level_speed;
+    return log2(max(run_pc, 0.8 * footprint_pc(walk, step.start_pc)) / MAP_TEXEL_PC + 1e-3);
+}
+
+vec4 maps_at(vec3 position_pc, float blur) {
+    return textureLod(field_maps, position_pc.xz * (0.5 / FIELD_RADIUS_PC) + 0.5, blur);
 }
 
 // Clips a ray to the field's cylinder. False if it misses.
@@ -65,7 +77,7 @@ bool walk_begin(out Walk walk, vec3 eye_pc, vec3 direction, float reach_pc) {
     vec3 origin_pc = eye_pc + direction * entry_pc;
     Place here = place_at(origin_pc);
     float climb = (place_at(origin_pc + direction * PROBE_PC).height_pc - here.height_pc) / PROBE_PC;
-    walk = Walk(origin_pc, direction, entry_pc, exit_pc - entry_pc, sqrt(level2),
+    walk = Walk(origin_pc, direction, entry_pc, exit_pc - entry_pc, sqrt(level2), 0.0,
         closest_pc - entry_pc, length(miss_pc), 0.0, here.radius_pc, here.height_pc, climb);
     return true;
 }
@@ -97,6 +109,14 @@ float step_length_pc(Walk walk, float importance, float scale) {
     float dust_steps = shape_pc * dust
         * (TEXTURE_RATE_PER_PC / (dust + TEXTURE_ONSET_PER_PC) + OPACITY_RATE);
     float length_pc = scale * shape_pc * inversesqrt(1.0 + dust_steps * dust_steps);
+
+    if (MAPS_ARE_SHARP) {
+        // Near the midplane a step runs over only a few texels, or a few pixels' worth.
+        float low = max(height_pc - falling * speed * length_pc, 0.0) / DETAIL_HEIGHT_PC;
+        float detail_pc = DETAIL_TEXELS * max(MAP_TEXEL_PC, footprint_pc(walk, walk.done_pc));
+        float allowed_pc = detail_pc * (1.0 + low * low) * inversesqrt(importance + 0.02);
+        length_pc = min(length_pc, scale * allowed_pc / walk.level_speed);
+    }
 
     // Sheets have a cusp in the midplane, so a step ends there.
     float landing_pc = height_pc / (speed + 1e-9) + length_pc * (1.0 - falling);

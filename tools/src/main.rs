@@ -1,5 +1,6 @@
 //! The `starlens-tools` command: packs the shipped data and imports users' own.
 
+mod dust;
 mod maps;
 mod stars;
 
@@ -17,6 +18,8 @@ enum Command {
     PackStars(stars::pack::Args),
     /// Rebuild the shipped planet maps from their sources
     PackMaps(maps::Args),
+    /// Fit a galaxy field's local dust to the real sky
+    SolveDust(dust::Args),
 }
 
 fn main() -> ExitCode {
@@ -24,5 +27,6 @@ fn main() -> ExitCode {
         Command::ImportStars(args) => stars::import::run(&args),
         Command::PackStars(args) => stars::pack::run(&args),
         Command::PackMaps(args) => maps::run(&args),
+        Command::SolveDust(args) => dust::run(&args),
     })
 }

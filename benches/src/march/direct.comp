@@ -1,8 +1,9 @@
 #version 460
 // The peer: the field's definition, evaluated literally at every midpoint of the reference's
-// settled intervals. It reads no table and takes no closed form.
+// settled intervals. It takes no closed form, and reads a table only where the field is one.
 #include <field>
 #include "common/camera.glsl"
+#include "galaxy/local_dust.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -51,7 +52,7 @@ vec4 ridges(Arm arm, float radius_pc, float at_deg, float sigma_pc, vec4 shifts_
         * exp(-0.5 * sigmas * sigmas);
 }
 
-// Defines exact_maps(radius_pc, azimuth_deg) and exact_shares(position_pc).
+// Defines exact_maps(…) and exact_shares(position_pc).
 float perlin_band(NoiseParams band, vec3 position_pc);
 #include <exact>
 
@@ -110,6 +111,10 @@ float extinction_per_pc(Place place, float footprint_pc) {
         float q = dot(sigmas, sigmas);
         extinction += cloud.peak_per_pc * exp(-0.5 * q) * ease((25.0 - q) / 9.0);
     }
+    const float INSTANT_PC = 1e-3;
+    if (HAS_LOCAL_DUST) {
+        extinction += local_depth(place.position_pc, vec3(0.0), INSTANT_PC, 0.0) / INSTANT_PC;
+    }
     return extinction;
 }
 
@@ -139,7 +144,7 @@ void main() {
         float radius_pc = length(position_pc.xz);
         float azimuth_deg = radius_pc > 0.0 ? degrees(atan(-position_pc.z, -position_pc.x)) : 0.0;
         float rim = ease((FIELD_RADIUS_PC - radius_pc) / FIELD_RIM_WIDTH_PC);
-        vec4 maps = exact_maps(radius_pc, azimuth_deg);
+        vec4 maps = exact_maps(position_pc.xz, radius_pc, azimuth_deg);
         Place place = Place(position_pc, radius_pc, height_pc(position_pc), rim, maps, 0.0, 0.0);
         Shares textures = exact_shares(position_pc);
         vec3 emission = broad_light(place, textures) + thin_light(place, textures);

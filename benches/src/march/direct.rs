@@ -24,8 +24,14 @@ impl Direct {
     pub fn new(field: &Field) -> Self {
         let record = field.record();
         let (mut shifts_pc, mut widths) = ([0.0; MOST_MAPS], [1.0; MOST_MAPS]);
+        let mut grown = [0.0; MOST_MAPS];
         for (index, map) in record.maps.iter().enumerate() {
-            MapSource::Arms { shift_pc: shifts_pc[index], width: widths[index] } = map.source;
+            match map.source {
+                MapSource::Arms { shift_pc, width } => {
+                    (shifts_pc[index], widths[index]) = (shift_pc, width)
+                }
+                MapSource::Structure(_) => grown[index] = 1.0,
+            }
         }
         let ridges = format!("sigma_pc, vec4({}), vec4({})", floats(&shifts_pc), floats(&widths));
         let windings: String = (record.arms.iter())
@@ -34,6 +40,7 @@ impl Direct {
                 format!("\n+ ridges({arm}, radius_pc, azimuth_deg + {turn_deg}, {ridges})")
             })
             .collect();
+        let grown = floats(&grown);
         let law = record.arm_width;
         let sigma_pc = format!(
             "max({:?}, {:?} + {:?} * (radius_pc - {:?}))",
@@ -50,9 +57,11 @@ impl Direct {
         let (first, second) = (textures[..4].join(", "), textures[4..].join(", "));
         let exact = format!(
             "const int NOISE_PERIOD = {NOISE_PERIOD_CELLS};
-            vec4 exact_maps(float radius_pc, float azimuth_deg) {{
+            vec4 exact_maps(vec2 xz_pc, float radius_pc, float azimuth_deg) {{
                 float sigma_pc = {sigma_pc};
-                return vec4(0.0) {windings};
+                const bvec4 IS_GROWN = bvec4({grown});
+                vec4 grown = textureLod(field_maps, 0.5 + 0.5 * xz_pc / FIELD_RADIUS_PC, 0.0);
+                return mix(vec4(0.0) {windings}, grown, IS_GROWN);
             }}
             Shares exact_shares(vec3 position_pc) {{ return Shares(vec4({first}), vec4({second})); }}\n"
         );

@@ -4,6 +4,7 @@
 //! integrates and calibrates it. A [`BakedField`] is the same field made ready for the GPU
 //! [`march`], and [`Galaxy`] decides, frame by frame, how little marching will do.
 
+mod cache;
 pub mod field;
 mod live;
 pub mod march;

@@ -61,8 +61,8 @@ impl GalaxyView {
 /// The field in use. It is loaded again only when the files or the view's choice change.
 #[derive(Debug, Default)]
 pub struct FieldCache {
-    /// The assets' revision, and the choice last asked for.
-    asked: Option<(u64, String, FieldOptions)>,
+    /// The assets' revision, and the field last asked for.
+    asked: Option<(u64, String)>,
     baked: Option<Arc<BakedField>>,
 }
 
@@ -73,18 +73,21 @@ impl FieldCache {
         assets: &Assets,
         view: &GalaxyView,
     ) -> Result<Arc<BakedField>, Problem> {
-        if let (Some((revision, name, options)), Some(baked)) = (&self.asked, &self.baked)
-            && (*revision, name, *options) == (assets.revision(), &view.field, view.options())
-        {
-            return Ok(Arc::clone(baked));
-        }
-        self.asked = Some((assets.revision(), view.field.clone(), view.options()));
-        let field = view.load(assets)?;
-        let baked = match self.baked.take() {
-            Some(last) => Arc::new(last.rebaked(field)),
-            None => Arc::new(BakedField::new(field)),
+        let is_same_file = |(revision, name): &(u64, String)| {
+            (*revision, name) == (assets.revision(), &view.field)
         };
-        Ok(Arc::clone(self.baked.insert(baked)))
+        let baked =
+            match self.baked.as_ref().filter(|_| self.asked.as_ref().is_some_and(is_same_file)) {
+                Some(last) if last.field().options() == view.options() => {
+                    return Ok(Arc::clone(last));
+                }
+                Some(last) => last.with_options(view.options()),
+                None => {
+                    self.asked = Some((assets.revision(), view.field.clone()));
+                    BakedField::new(view.load(assets)?)
+                }
+            };
+        Ok(Arc::clone(self.baked.insert(Arc::new(baked))))
     }
 }
 

@@ -9,7 +9,7 @@ use starlens_engine::galaxy::{Activity, Diagnostics, FieldOptions, Galaxy, Galax
 use starlens_engine::graph::Runner;
 use starlens_tests::{Validated, runner};
 
-use crate::{BAKED, SUN_PC, finish_nw, looking, mean_error, reference_nw, v4};
+use crate::{BAKED, SUN_PC, finish_nw, looking, mean_error, reference_nw};
 
 const SIZE: UVec2 = UVec2::new(64, 36);
 /// Budgets that any GPU can, and cannot, meet. The second always gets the sparsest rays.
@@ -90,7 +90,7 @@ fn a_new_field_or_a_return_from_hiding_redraws_a_held_picture() {
     rig.frame.visible = true;
     assert!(rig.show(camera) == dusty);
     rig.frame.field =
-        Arc::new(BAKED.rebaked(v4(FieldOptions { dust_scale: 0.0, ..FieldOptions::default() })));
+        Arc::new(BAKED.with_options(FieldOptions { dust_scale: 0.0, ..FieldOptions::default() }));
     assert!(mean_error(&rig.show(camera), &dusty) > 1.0);
 }
 

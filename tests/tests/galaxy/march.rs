@@ -15,7 +15,7 @@ use starlens_tests::{runner, runner_with};
 
 use crate::{
     BAKED, MEAN_NOISE, PUBLISHED_RAYS, SUN_PC, assert_near, finish_nw, looking, mean_error,
-    reference_nw, v4, v5,
+    reference_nw, v5,
 };
 
 const SIZE: UVec2 = UVec2::new(12, 7);
@@ -78,7 +78,7 @@ fn live_and_fine_rays_follow_the_reference_everywhere() {
 
 #[test]
 fn fine_rays_meet_the_published_probes_and_regions() {
-    let (mut runner, baked) = (runner(), Arc::new(BAKED.rebaked(v4(MEAN_NOISE))));
+    let (mut runner, baked) = (runner(), Arc::new(BAKED.with_options(MEAN_NOISE)));
     for (from_pc, [l, b], expected_nw) in PUBLISHED_RAYS {
         let camera = looking(from_pc, direction_from_lb(l, b), 1.0);
         assert_near(
@@ -110,7 +110,7 @@ fn the_march_follows_any_dust_scale() {
     let mut runner = runner();
     for dust_scale in [0.0, 8.0] {
         let baked =
-            Arc::new(BAKED.rebaked(v4(FieldOptions { dust_scale, ..FieldOptions::default() })));
+            Arc::new(BAKED.with_options(FieldOptions { dust_scale, ..FieldOptions::default() }));
         for camera in [plates::face_on(), looking(SUN_PC, DVec3::X, 65.0)] {
             let truth = reference_nw(baked.field(), &camera, SIZE, &CONVERGED);
             let error = mean_error(
@@ -124,7 +124,7 @@ fn the_march_follows_any_dust_scale() {
 
 #[test]
 fn another_record_with_point_stars_taken_out_goes_through_the_same_march() {
-    let (mut runner, baked) = (runner(), Arc::new(BAKED.rebaked(v5(FieldOptions::default()))));
+    let (mut runner, baked) = (runner(), Arc::new(BakedField::new(v5(FieldOptions::default()))));
     let share = DiffuseShare::from_fn(|index, pc| {
         (0.25 * (pc / (10.0 + 40.0 * index as f64)).ln()).clamp(0.0, 1.0)
     });
@@ -149,7 +149,7 @@ fn surface_brightness_does_not_depend_on_distance() {
     for target_pc in [DVec3::ZERO, SUN_PC, DVec3::new(3000.0, 0.0, 4000.0)] {
         let v_nw = [30e3, 60e3, 120e3].map(|height_pc| {
             let camera = looking(target_pc + DVec3::Y * height_pc, DVec3::NEG_Y, 1.0);
-            let baked = Arc::new(BAKED.rebaked(v4(MEAN_NOISE)));
+            let baked = Arc::new(BAKED.with_options(MEAN_NOISE));
             march_nw(&mut runner, &baked, &camera, UVec2::ONE, Quality::Fine, None)[0].y
         });
         assert_near(v_nw[1], v_nw[0], 1e-3);

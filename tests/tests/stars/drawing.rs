@@ -19,7 +19,8 @@ use crate::{
     BAKED, CATALOGUE, IN_AN_ARM, YEARS, assert_near, input, looking, perspective, stars_of, v4,
 };
 
-static CLEAR: LazyLock<Arc<BakedField>> = LazyLock::new(|| Arc::new(BAKED.rebaked(v4(1, 0.0))));
+static CLEAR: LazyLock<Arc<BakedField>> =
+    LazyLock::new(|| Arc::new(BAKED.with_options(v4(1, 0.0).options())));
 
 fn listed(stars: &[(DVec3, f32)]) -> StarsFrame {
     let star = |&(direction, magnitude_v): &(DVec3, f32)| {

@@ -74,16 +74,14 @@ impl CentreLine {
     }
 }
 
-/// Every map's value at one place in the plane.
+/// The value of each map of ridges at one place in the plane, and 0 for other maps.
 pub(super) fn maps_at(
     record: &Record,
     lines: &[CentreLine],
     radius_pc: f64,
     azimuth_deg: f64,
 ) -> [f64; MOST_MAPS] {
-    let law = record.arm_width;
-    let usual_sigma_pc =
-        (law.sigma_pc + law.growth * (radius_pc - law.at_radius_pc)).max(law.least_pc);
+    let usual_sigma_pc = record.arm_width.at_pc(radius_pc);
     let mut sums = [0.0; MOST_MAPS];
     for line in lines {
         let Arm { spiral, span_deg: [first, last], sigma_pc, .. } = line.arm;
@@ -94,7 +92,7 @@ pub(super) fn maps_at(
             let turned = ease((at_deg - spiral.kink_deg) / KINK_BLEND_DEG + 0.5);
             let projection = libm::cos((below + (above - below) * turned).to_radians());
             for (sum, map) in sums.iter_mut().zip(&record.maps) {
-                let MapSource::Arms { shift_pc, width } = map.source;
+                let MapSource::Arms { shift_pc, width } = map.source else { continue };
                 let sigmas = (outside_pc - shift_pc) * projection / (sigma_pc * width);
                 if sigmas.abs() < REACH_SIGMAS {
                     let taper =

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::record::Warp;
+use super::record::{MapSource, Warp};
 use super::{Field, MOST_MAPS, PerPopulation, arms, ease};
 
 /// A cloud fades out between these squared distances from its centre, in widths.
@@ -38,8 +38,20 @@ impl Field {
 
     /// The value of each of the record's maps at (x, z).
     pub fn maps_at(&self, xz_pc: DVec2) -> [f64; MOST_MAPS] {
-        let azimuth_deg = libm::atan2(-xz_pc.y, -xz_pc.x).to_degrees();
-        arms::maps_at(&self.record, &self.arms, xz_pc.length(), azimuth_deg)
+        let sources = || self.record.maps.iter().map(|map| map.source);
+        let mut values = [0.0; MOST_MAPS];
+        if sources().any(|source| matches!(source, MapSource::Arms { .. })) {
+            let azimuth_deg = libm::atan2(-xz_pc.y, -xz_pc.x).to_degrees();
+            values = arms::maps_at(&self.record, &self.arms, xz_pc.length(), azimuth_deg);
+        }
+        if let Some(layers) = self.structure.as_ref().map(|structure| structure.at(xz_pc)) {
+            for (value, source) in values.iter_mut().zip(sources()) {
+                if let MapSource::Structure(layer) = source {
+                    *value = layers[layer as usize];
+                }
+            }
+        }
+        values
     }
 
     /// The height of the warped midplane at (x, z).
@@ -83,6 +95,12 @@ impl Column<'_> {
         densities
     }
 
+    /// The V luminosity of glowing gas, in Suns per pc³.
+    pub fn gas_solar_per_pc3(&self, y_pc: f64) -> f64 {
+        let gas = self.field.record.gas.as_ref();
+        gas.map_or(0.0, |gas| self.field.density_unit * gas.shape.at(self, y_pc))
+    }
+
     /// V optical depth per parsec. Texture finer than `footprint_pc` takes its mean.
     pub fn extinction_per_pc(&self, y_pc: f64, footprint_pc: f64) -> f64 {
         let (field, position_pc) = (self.field, self.position_pc(y_pc));
@@ -93,7 +111,9 @@ impl Column<'_> {
             let outside = ease((distance_pc - cavity.radius_pc) / cavity.wall_pc + 0.5);
             layers *= cavity.remainder + (1.0 - cavity.remainder) * outside;
         }
-        let mut clouds = 0.0;
+        let local = field.local_dust.as_ref();
+        let mut clouds =
+            local.map_or(0.0, |dust| dust.extinction_per_pc(position_pc - field.sun_pc()));
         for cloud in &field.clouds {
             let [start, end] = CLOUD_TAIL;
             let q = ((position_pc - cloud.centre_pc) * cloud.sigmas_per_pc).length_squared();

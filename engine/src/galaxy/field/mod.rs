@@ -2,13 +2,16 @@
 
 mod arms;
 mod column;
+pub mod local_dust;
 pub(super) mod noise;
 pub mod record;
 pub mod shape;
+pub mod structure;
 mod validate;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::Serialize;
@@ -16,10 +19,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::arms::CentreLine;
 pub use self::column::Column;
+use self::local_dust::LocalDust;
 pub use self::noise::PERIOD_CELLS as NOISE_PERIOD_CELLS;
 use self::noise::SeededBand;
 use self::record::{Bounds, Record};
 pub use self::record::{Population, PopulationKind};
+use self::structure::Structure;
 use crate::files::{Assets, BadValue, Problem, TomlFile, suggest};
 
 /// The most populations in a field.
@@ -36,8 +41,9 @@ pub type PerPopulation<T> = [T; MOST_POPULATIONS];
 
 /// Optical depth per parsec of 1 mag/kpc.
 const PER_PC_FROM_MAG_PER_KPC: f64 = std::f64::consts::LN_10 / 2500.0;
-/// A shape under this at the Sun cannot be normalised there.
-const LEAST_AT_SUN: f64 = 1e-12;
+/// Shapes that need a greater scale than this are all but empty at the Sun.
+const MOST_UNIT: f64 = 1e9;
+const FOLDER: &str = "data/fields";
 
 /// What a view may choose of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -65,6 +71,9 @@ pub struct Manifest {
     pub version: u32,
     /// A hash of the record's values, which comments and layout do not change.
     pub record_hash: String,
+    /// A hash of its local dust, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub local_dust_hash: Option<String>,
     /// How it was seeded and scaled.
     #[serde(flatten)]
     pub options: FieldOptions,
@@ -72,7 +81,7 @@ pub struct Manifest {
 
 impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, version, record_hash, options } = self;
+        let Self { name, version, record_hash, options, .. } = self;
         write!(f, "{name}@{version} ({record_hash}), dust × {}, ", options.dust_scale)?;
         match options.noise {
             true => write!(f, "seed {}", options.seed),
@@ -96,6 +105,8 @@ pub struct Field {
     options: FieldOptions,
     record_hash: u64,
     arms: Vec<CentreLine>,
+    structure: Option<Arc<Structure>>,
+    pub(super) local_dust: Option<Arc<LocalDust>>,
     /// The unit (x, z) toward the warp's highest side.
     pub(super) warp_crest: DVec2,
     /// Stars per pc³ for a shape of 1.
@@ -110,22 +121,23 @@ pub struct Field {
 impl Field {
     /// Loads `data/fields/NAME.toml` or, if `name` looks like a path, that file.
     pub fn load(assets: &Assets, name: &str, options: FieldOptions) -> Result<Self, Problem> {
-        if name.contains(['/', '\\']) || name.to_lowercase().ends_with(".toml") {
-            return Self::from_file(&TomlFile::read(Path::new(name))?, options);
-        }
-        let paths = assets.list("data/fields", ".toml");
-        let names = || paths.iter().filter_map(|path| Path::new(path).file_stem()?.to_str());
-        let Some(index) = names().position(|known| known.eq_ignore_ascii_case(name)) else {
-            return Err(Problem::new(
-                name,
-                "there is no such galaxy field",
-                suggest(name, names()),
-            ));
+        let field = Self::from_file(&find(assets, name)?, options)?;
+        let Some(path) = field.record.dust.local.as_ref().map(|file| format!("{FOLDER}/{file}"))
+        else {
+            return Ok(field);
         };
-        Self::from_file(&assets.toml(&paths[index])?, options)
+        // Its licence is not the program's, so a distributor may have removed it.
+        if !assets.contains(&path) {
+            tracing::warn!("{path} is missing, so the sky lacks its real dark clouds");
+            return Ok(field);
+        }
+        let remedy = "Make it again with `starlens-tools solve-dust`.";
+        let dust = LocalDust::decode(&assets.bytes(&path)?)
+            .map_err(|cause| Problem::new(assets.origin(&path), cause, remedy))?;
+        Ok(field.with_local_dust(Some(dust)))
     }
 
-    /// Parses and checks a record.
+    /// Parses and checks a record. Local dust, which is another file, is left out.
     pub fn from_file(file: &TomlFile, options: FieldOptions) -> Result<Self, Problem> {
         Self::new(file.parse()?, options).map_err(|bad| file.blame(bad))
     }
@@ -133,20 +145,19 @@ impl Field {
     /// Checks, seeds and normalises a record.
     pub fn new(mut record: Record, options: FieldOptions) -> Result<Self, BadValue> {
         record.validate()?;
-        let seeded = |band, purpose: String| SeededBand::new(band, options.seed, &purpose);
-        let population_band =
-            |kind: &Population| Some(seeded(kind.texture?, format!("stars:{}", kind.name)));
-        let dust_bands = record.dust.texture.iter().enumerate();
-        let values = serde_json::to_vec(&record).expect("a record is plain data");
+        let arms: Vec<_> = record.arms.iter().map(CentreLine::new).collect();
+        let grow = |recipe| Arc::new(Structure::of(&record, recipe, &arms));
         let mut field = Self {
             options,
-            record_hash: xxh3_64(&values),
-            arms: record.arms.iter().map(CentreLine::new).collect(),
+            record_hash: xxh3_64(&serde_json::to_vec(&record).expect("a record is plain data")),
+            structure: record.structure.as_ref().map(grow),
+            local_dust: None,
+            arms,
             warp_crest: shape::toward_azimuth(record.warp.node_deg + 90.0),
             density_unit: 1.0,
             dust_unit: 1.0,
-            population_bands: record.populations.iter().map(population_band).collect(),
-            dust_bands: dust_bands.map(|(i, &band)| seeded(band, format!("dust:{i}"))).collect(),
+            population_bands: Vec::new(),
+            dust_bands: Vec::new(),
             clouds: Vec::new(),
             record,
         };
@@ -156,24 +167,38 @@ impl Field {
             peak_per_pc: cloud.peak_mag_per_kpc * PER_PC_FROM_MAG_PER_KPC,
         };
         field.clouds = field.record.dust.clouds.iter().map(place).collect();
-        field.normalise()?;
-        Ok(field)
-    }
-
-    fn normalise(&mut self) -> Result<(), BadValue> {
-        let sun_pc = self.sun_pc();
-        let column = self.column(sun_pc.x, sun_pc.z);
-        let stars: f64 = column.densities_per_pc3(sun_pc.y).iter().sum();
-        let dust = column.dust_layers(column.midplane_pc);
-        for (key, at_sun) in [("populations", stars), ("dust.layers", dust)] {
-            if at_sun < LEAST_AT_SUN {
+        let field = field.with_options(options);
+        for (key, unit) in [("populations", field.density_unit), ("dust.layers", field.dust_unit)] {
+            if unit.is_nan() || unit > MOST_UNIT {
                 let remedy = "Add one that reaches the Sun, where their scale is set.";
                 return Err(BadValue::new(key, "are all empty at the Sun", remedy));
             }
         }
+        Ok(field)
+    }
+
+    /// The same record, seeded and normalised anew. Its maps are shared.
+    pub fn with_options(mut self, options: FieldOptions) -> Self {
+        let seeded = |band, purpose: String| SeededBand::new(band, options.seed, &purpose);
+        let population_band =
+            |kind: &Population| Some(seeded(kind.texture?, format!("stars:{}", kind.name)));
+        let dust_bands = self.record.dust.texture.iter().enumerate();
+        self.population_bands = self.populations().iter().map(population_band).collect();
+        self.dust_bands = dust_bands.map(|(i, &band)| seeded(band, format!("dust:{i}"))).collect();
+        (self.options, self.density_unit) = (options, 1.0);
+
+        let sun_pc = self.sun_pc();
+        let column = self.column(sun_pc.x, sun_pc.z);
+        let stars: f64 = column.densities_per_pc3(sun_pc.y).iter().sum();
+        let dust = column.dust_layers(column.midplane_pc);
         self.density_unit = self.record.sun.stars_per_pc3 / stars;
         self.dust_unit = self.record.dust.mag_per_kpc * PER_PC_FROM_MAG_PER_KPC / dust;
-        Ok(())
+        self
+    }
+
+    /// The same field with other local dust, or none.
+    pub fn with_local_dust(self, dust: Option<LocalDust>) -> Self {
+        Self { local_dust: dust.map(Arc::new), ..self }
     }
 
     /// The record it was made from.
@@ -197,6 +222,7 @@ impl Field {
             name: self.record.name.clone(),
             version: self.record.version,
             record_hash: format!("{:016x}", self.record_hash),
+            local_dust_hash: self.local_dust.as_ref().map(|dust| format!("{:016x}", dust.hash)),
             options: self.options,
         }
     }
@@ -209,7 +235,8 @@ impl Field {
     /// Differs between fields that differ in record or options.
     pub fn hash(&self) -> u64 {
         let FieldOptions { seed, dust_scale, noise } = self.options;
-        let words = [self.record_hash, seed, dust_scale.to_bits(), noise.into()];
+        let local_dust = self.local_dust.as_ref().map_or(0, |dust| dust.hash);
+        let words = [self.record_hash, local_dust, seed, dust_scale.to_bits(), noise.into()];
         xxh3_64(words.map(u64::to_le_bytes).as_flattened())
     }
 
@@ -238,9 +265,26 @@ impl Field {
         record::around_green(self.record.dust.reddening)
     }
 
+    /// Differs between fields whose grown maps may differ.
+    pub(super) fn structure_key(&self) -> Option<u64> {
+        self.structure.as_ref().map(|structure| structure.key)
+    }
+
     /// The galactocentric position of heliocentric (U, V, W).
     pub(super) fn world_from_uvw_pc(&self, uvw_pc: DVec3) -> DVec3 {
         self.sun_pc() + DVec3::new(uvw_pc.x, uvw_pc.z, -uvw_pc.y)
+    }
+}
+
+fn find(assets: &Assets, name: &str) -> Result<TomlFile, Problem> {
+    if name.contains(['/', '\\']) || name.to_lowercase().ends_with(".toml") {
+        return TomlFile::read(Path::new(name));
+    }
+    let paths = assets.list(FOLDER, ".toml");
+    let names = || paths.iter().filter_map(|path| Path::new(path).file_stem()?.to_str());
+    match names().position(|known| known.eq_ignore_ascii_case(name)) {
+        Some(index) => assets.toml(&paths[index]),
+        None => Err(Problem::new(name, "there is no such galaxy field", suggest(name, names()))),
     }
 }
 

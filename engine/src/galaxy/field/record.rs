@@ -4,6 +4,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::shape::Shape;
+use super::structure::{Layer, Recipe};
 
 /// The layout of the file that this build reads.
 pub const FORMAT: u32 = 1;
@@ -29,11 +30,17 @@ pub struct Record {
     /// The spiral arms.
     #[serde(default)]
     pub arms: Vec<Arm>,
+    /// How fine maps are grown from the arms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub structure: Option<Recipe>,
     /// Patterns in the plane, which shapes refer to by name.
     #[serde(default)]
     pub maps: Vec<Map>,
     /// What shines.
     pub populations: Vec<Population>,
+    /// What shines but is not stars.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gas: Option<Gas>,
     /// What absorbs.
     pub dust: Dust,
 }
@@ -88,6 +95,13 @@ pub struct ArmWidth {
     pub growth: f64,
     /// The least width.
     pub least_pc: f64,
+}
+
+impl ArmWidth {
+    /// The width at a radius.
+    pub fn at_pc(&self, radius_pc: f64) -> f64 {
+        (self.sigma_pc + self.growth * (radius_pc - self.at_radius_pc)).max(self.least_pc)
+    }
 }
 
 /// One arm. Azimuth is 0 at the Sun, rises with rotation, and is not wrapped.
@@ -149,6 +163,8 @@ pub enum MapSource {
         /// Its width, as a multiple of the arm's.
         width: f64,
     },
+    /// One of the maps grown by the record's `structure`.
+    Structure(Layer),
 }
 
 /// One kind of star.
@@ -190,6 +206,23 @@ impl Population {
     }
 }
 
+/// Glowing gas. It is never drawn as points.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gas {
+    /// Red and blue over green.
+    pub colour: [f64; 2],
+    /// It shines as a population of Suns of this shape would.
+    pub shape: Shape,
+}
+
+impl Gas {
+    /// Red, green and blue for each unit of V.
+    pub fn light(&self) -> DVec3 {
+        around_green(self.colour)
+    }
+}
+
 /// One octave of seeded Perlin noise.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -220,6 +253,9 @@ pub struct Dust {
     /// Added to the layers, untouched by texture and cavities.
     #[serde(default)]
     pub clouds: Vec<Cloud>,
+    /// A file in `data/fields/` of dust fitted to the real sky, added as the clouds are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub local: Option<String>,
 }
 
 /// A spherical hollow.

@@ -22,8 +22,17 @@ impl Record {
         check_name(&self.name)?;
         self.check_geometry()?;
         each("arms", &mut self.arms, 0, MOST_ARMS, |arm| check_arm(arm))?;
+        let has_structure = self.structure.is_some();
+        if let Some(recipe) = &mut self.structure {
+            recipe.validate(&self.arms).map_err(|bad| bad.within("structure"))?;
+        }
         each("maps", &mut self.maps, 0, MOST_MAPS, |map| {
-            let MapSource::Arms { shift_pc, width } = map.source;
+            let MapSource::Arms { shift_pc, width } = map.source else {
+                let remedy = "Add a [structure] table.";
+                return has_structure
+                    .then_some(())
+                    .ok_or_else(|| BadValue::new("source", "needs a recipe", remedy));
+            };
             BadValue::check_range("source.arms.shift_pc", shift_pc, -MOST_PC, MOST_PC)?;
             BadValue::check_range("source.arms.width", width, 0.05, 20.0)
         })?;
@@ -34,6 +43,13 @@ impl Record {
         })?;
         let names: Vec<&str> = self.populations.iter().map(|kind| kind.name.as_str()).collect();
         check_distinct("populations", &names)?;
+        if let Some(gas) = &mut self.gas {
+            ranges(&[
+                ("gas.colour.0", gas.colour[0], 0.0, 20.0),
+                ("gas.colour.1", gas.colour[1], 0.0, 20.0),
+            ])?;
+            check_shape(&mut gas.shape, &maps).map_err(|bad| bad.within("gas.shape"))?;
+        }
         check_dust(&mut self.dust, &maps).map_err(|bad| bad.within("dust"))
     }
 
@@ -202,12 +218,12 @@ fn check_axes(key: &str, [u, v, w]: [f64; 3], least: f64) -> Checked {
 }
 
 /// Each row is a key, its value, and the least and most it may be.
-fn ranges(rows: &[(&str, f64, f64, f64)]) -> Checked {
+pub(super) fn ranges(rows: &[(&str, f64, f64, f64)]) -> Checked {
     rows.iter()
         .try_for_each(|&(key, value, least, most)| BadValue::check_range(key, value, least, most))
 }
 
-fn each<T>(
+pub(super) fn each<T>(
     list: &str,
     items: &mut [T],
     least: usize,

@@ -5,14 +5,16 @@ use std::sync::LazyLock;
 use glam::{DVec2, DVec3, UVec2, UVec3};
 use half::f16;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::files::DiskCache;
 use crate::galaxy::Field;
+use crate::galaxy::cache::cached;
 use crate::galaxy::field::noise::{PERIOD_CELLS, perlin};
+use crate::galaxy::field::record::Record;
 use crate::gpu::{Format, ImageDesc};
 
-const MAP_TEXELS: usize = 1024;
+const SMOOTH_MAP_TEXELS: u32 = 1024;
+/// The mips of a sharp map, which rays read when their samples are far apart.
+const BLURS: u32 = 6;
 const NOISE_TEXELS: usize = 4 * PERIOD_CELLS;
 /// Linear filtering blurs by a twelfth of the second difference, so that much is taken out first.
 const SHARPENING: f32 = 1.0 / 12.0;
@@ -38,52 +40,80 @@ pub(super) fn noise_desc() -> ImageDesc {
     ImageDesc::volume(Format::R8Snorm, UVec3::splat(NOISE_TEXELS as u32))
 }
 
-/// A field's maps over the square around it, one to a channel. They do not depend on its options.
+pub(super) fn map_texels(record: &Record) -> u32 {
+    record.structure.as_ref().map_or(SMOOTH_MAP_TEXELS, |recipe| recipe.texels)
+}
+
+/// An image of half floats.
 #[derive(Debug)]
-pub(super) struct Maps {
+pub(super) struct Table {
     pub desc: ImageDesc,
     pub texels: Vec<u8>,
-    /// Differs between maps that may differ.
+    /// Differs between tables that may differ.
     pub key: u64,
 }
 
-impl Maps {
-    /// Reads them from the user's cache, or bakes them and leaves them there.
-    pub fn of(field: &Field) -> Self {
+impl Table {
+    /// A field's maps over the square around it, one to a channel. Its options do not change them.
+    pub fn of_maps(field: &Field) -> Self {
         let record = field.record();
         let format = if record.maps.len() <= 2 { Format::Rg16Float } else { Format::Rgba16Float };
-        let desc = ImageDesc::new(format, UVec2::splat(MAP_TEXELS as u32));
-        let inputs = (BAKE_VERSION, record.bounds, record.arm_width, &record.arms, &record.maps);
-        let key = xxh3_64(&serde_json::to_vec(&inputs).expect("a record is plain data"));
-
-        // One entry for each name, so that editing a record does not fill the disk.
-        let (cache, entry) = (DiskCache::of_user(), xxh3_128(record.name.as_bytes()));
-        let cached = cache.read("fields", entry);
-        let texels =
-            match cached.as_deref().and_then(|bytes| bytes.strip_prefix(&key.to_le_bytes())) {
-                Some(texels) => texels.to_vec(),
-                None => {
-                    let texels = bake_maps(field, format.channels() as usize);
-                    cache.write("fields", entry, &[&key.to_le_bytes(), &texels[..]].concat());
-                    texels
-                }
-            };
+        let mips = if record.structure.is_some() { BLURS } else { 1 };
+        let desc = ImageDesc::new(format, UVec2::splat(map_texels(record))).mips(mips);
+        let grown_from = field.structure_key();
+        let inputs =
+            (BAKE_VERSION, record.bounds, record.arm_width, &record.arms, &record.maps, grown_from);
+        let (key, texels) =
+            cached("fields", &record.name, &inputs, || with_mips(desc, bake_maps(field, desc)));
         Self { desc, texels, key }
+    }
+
+    /// A field's local dust, or one empty texel.
+    pub fn of_local_dust(field: &Field) -> Self {
+        let (size, values, key) = match &field.local_dust {
+            Some(dust) => (dust.size, dust.texels.as_flattened().to_vec(), dust.hash),
+            None => (UVec2::ONE, vec![0.0; 4], 0),
+        };
+        let desc = ImageDesc::new(Format::Rgba16Float, size).mips(BLURS);
+        Self { desc, texels: with_mips(desc, values), key }
     }
 }
 
-fn bake_maps(field: &Field, channels: usize) -> Vec<u8> {
-    let radius_pc = field.bounds().radius_pc;
-    let mut maps = vec![0.0; MAP_TEXELS * MAP_TEXELS * channels];
+fn bake_maps(field: &Field, desc: ImageDesc) -> Vec<f32> {
+    let (side, channels) = (desc.size.x as usize, desc.format.channels() as usize);
+    let mut maps = vec![0.0; side * side * channels];
     maps.par_chunks_mut(channels).enumerate().for_each(|(index, texel)| {
-        let at = DVec2::new((index % MAP_TEXELS) as f64, (index / MAP_TEXELS) as f64) + 0.5;
-        let values = field.maps_at((at * (2.0 / MAP_TEXELS as f64) - 1.0) * radius_pc);
+        let at = DVec2::new((index % side) as f64, (index / side) as f64) + 0.5;
+        let values = field.maps_at((at * (2.0 / side as f64) - 1.0) * field.bounds().radius_pc);
         texel.iter_mut().zip(values).for_each(|(channel, value)| *channel = value as f32);
     });
-    for stride in [channels, channels * MAP_TEXELS] {
-        maps = sharpened(&maps, stride, MAP_TEXELS);
+    // The reference filters grown maps just as the GPU does, so they need no correction.
+    if field.record().structure.is_none() {
+        for stride in [channels, channels * side] {
+            maps = sharpened(&maps, stride, side);
+        }
     }
-    maps.iter().flat_map(|value| f16::from_f32(value.max(0.0)).to_le_bytes()).collect()
+    maps
+}
+
+/// Every mip, each the mean of four texels of the one before, as half floats.
+fn with_mips(desc: ImageDesc, mut values: Vec<f32>) -> Vec<u8> {
+    let channels = desc.format.channels();
+    let mut bytes = Vec::new();
+    for mip in 0..desc.mips {
+        bytes.extend(values.iter().flat_map(|value| f16::from_f32(value.max(0.0)).to_le_bytes()));
+        let [size, half] = [mip, mip + 1].map(|mip| desc.mip_size(mip).truncate());
+        let mean = |index: u32| {
+            let corner = 2 * UVec2::new(index / channels % half.x, index / channels / half.x);
+            let value = |offset: UVec2| {
+                let texel = (corner + offset).min(size - 1);
+                values[((texel.y * size.x + texel.x) * channels + index % channels) as usize]
+            };
+            [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(value).iter().sum::<f32>() / 4.0
+        };
+        values = (0..half.element_product() * channels).map(mean).collect();
+    }
+    bytes
 }
 
 /// Sharpens along the axis whose `count` texels lie `stride` apart, wrapping at its ends.

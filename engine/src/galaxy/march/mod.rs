@@ -12,9 +12,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{UVec2, Vec2, Vec3};
 use half::f16;
 
-use self::bake::{Maps, NOISE_TILE};
+use self::bake::{NOISE_TILE, Table};
 use self::params::FieldParams;
-use super::{DiffuseShare, Field};
+use super::{DiffuseShare, Field, FieldOptions};
 use crate::camera::{Camera, CameraParams};
 use crate::gpu::{Format, Sampler};
 use crate::graph::{Compute, Graph, Image, ShaderPass};
@@ -66,7 +66,8 @@ impl EyeParams {
 #[derive(Debug)]
 pub struct BakedField {
     field: Arc<Field>,
-    maps: Arc<Maps>,
+    maps: Arc<Table>,
+    local_dust: Arc<Table>,
     source: Arc<str>,
     params: FieldParams,
     /// Unique, so that baking again after a shader is edited also redraws a held picture.
@@ -76,23 +77,22 @@ pub struct BakedField {
 impl BakedField {
     /// Bakes a field's maps, or finds them in the user's cache folder.
     pub fn new(field: Field) -> Self {
-        let (maps, _) = rayon::join(|| Maps::of(&field), || NOISE_TILE.len());
-        Self::with_maps(field, Arc::new(maps))
+        let (maps, _) = rayon::join(|| Table::of_maps(&field), || NOISE_TILE.len());
+        let local_dust = Table::of_local_dust(&field);
+        Self::with_tables(field, Arc::new(maps), Arc::new(local_dust))
     }
 
-    /// Bakes another field, keeping these maps if only its options differ.
-    pub fn rebaked(&self, field: Field) -> Self {
-        match field.record_hash() == self.field.record_hash() {
-            true => Self::with_maps(field, Arc::clone(&self.maps)),
-            false => Self::new(field),
-        }
+    /// The same field with other options. Nothing is baked again.
+    pub fn with_options(&self, options: FieldOptions) -> Self {
+        let field = Field::clone(&self.field).with_options(options);
+        Self::with_tables(field, Arc::clone(&self.maps), Arc::clone(&self.local_dust))
     }
 
-    fn with_maps(field: Field, maps: Arc<Maps>) -> Self {
+    fn with_tables(field: Field, maps: Arc<Table>, local_dust: Arc<Table>) -> Self {
         static BAKES: AtomicU64 = AtomicU64::new(0);
         let (source, params) = (source::field_source(&field).into(), FieldParams::of(&field));
         let serial = BAKES.fetch_add(1, Ordering::Relaxed);
-        Self { field: Arc::new(field), maps, source, params, serial }
+        Self { field: Arc::new(field), maps, local_dust, source, params, serial }
     }
 
     /// The field that was baked.
@@ -105,15 +105,18 @@ impl BakedField {
 pub struct Dust {
     baked: Arc<BakedField>,
     maps: Image,
+    local_dust: Image,
     noise: Image,
 }
 
 impl Dust {
     /// Declares a field's tables. Only one field can be in a frame.
     pub fn declare(graph: &mut Graph, baked: &Arc<BakedField>) -> Self {
-        let Maps { desc, key, texels } = &*baked.maps;
+        let mut texture =
+            |name, table: &Table| graph.texture(name, table.desc, table.key, || &table.texels);
         Self {
-            maps: graph.texture("galaxy.maps", *desc, *key, || texels),
+            maps: texture("galaxy.maps", &baked.maps),
+            local_dust: texture("galaxy.local_dust", &baked.local_dust),
             noise: graph.texture("galaxy.noise", bake::noise_desc(), 0, || &*NOISE_TILE),
             baked: Arc::clone(baked),
         }
@@ -124,11 +127,12 @@ impl Dust {
         self.baked.field.hash()
     }
 
-    /// Adds `field`, `field_maps`, `field_noise` and `<field>` to a pass.
+    /// Adds `<field>`, the block `field` and the images named `field_…` to a pass.
     pub fn bind<'graph>(&self, pass: ShaderPass<'graph, Compute>) -> ShaderPass<'graph, Compute> {
         pass.include("field", &self.baked.source)
             .params("field", self.baked.params)
             .read("field_maps", &self.maps)
+            .sample("field_local_dust", &self.local_dust, Sampler::REPEAT_X)
             .sample("field_noise", &self.noise, Sampler::REPEAT)
     }
 }

@@ -52,6 +52,8 @@ shader_struct! {
         pub sky_per_light: f32,
         /// log2 of the V extinction per parsec of a shape of 1, with mean texture.
         pub log2_dust_scale: f32,
+        /// Multiplies the local dust.
+        pub local_dust_scale: f32,
         /// The dust's texture.
         pub dust_bands: [NoiseParams; MOST_DUST_BANDS],
         /// Each population's texture.
@@ -78,6 +80,7 @@ impl FieldParams {
         Self {
             sky_per_light: (field.density_unit * NW_PER_SOLAR_PER_PC2 / SKY_UNIT_NW) as f32,
             log2_dust_scale: dust_scale.log2().max(-100.0) as f32,
+            local_dust_scale: options.dust_scale as f32,
             dust_bands: padded(field.dust_bands.iter().map(noise)),
             population_bands: padded(field.population_bands.iter().map(population_band)),
             cavities: padded(field.record().dust.cavities.iter().map(|cavity| CavityParams {

@@ -5,14 +5,18 @@ use std::f64::consts::LOG2_E;
 
 use glam::{DVec2, DVec3};
 
+use super::bake::map_texels;
+use crate::galaxy::field::local_dust;
 use crate::galaxy::field::noise::VARIANCE;
 use crate::galaxy::field::shape::{Profile, Shape, Sheet, toward_azimuth};
 use crate::galaxy::{DiffuseShare, Field};
 
 /// A population with a lower scale height is sampled as finely as the dust.
-const THIN_BELOW_PC: f64 = 120.0;
+const THIN_BELOW_PC: f64 = 160.0;
 /// A thin sheet is followed to this many scale heights.
 const THIN_REACH_HEIGHTS: f64 = 7.0;
+/// The height of an exponential that covers sech² well enough, in that profile's own.
+const SECH2_TAIL: f64 = 0.6;
 /// Beyond this many cutoff radii a bar is under e⁻¹⁰ of its uncut self.
 const BAR_REACH_CUTOFFS: f64 = 1.8;
 /// No cloud reaches beyond this many widths.
@@ -25,6 +29,9 @@ pub(super) fn field_source(field: &Field) -> String {
         format!("const int DUST_BAND_COUNT = {};", record.dust.texture.len()),
         format!("const int CAVITY_COUNT = {};", record.dust.cavities.len()),
         format!("const int CLOUD_COUNT = {};", record.dust.clouds.len()),
+        format!("const bool HAS_LOCAL_DUST = {};", field.local_dust.is_some()),
+        format!("const bool MAPS_ARE_SHARP = {};", record.structure.is_some()),
+        format!("const vec2 LOCAL_SHELL_WIDTHS = {};", vec2(local_dust::SHELL_WIDTHS.into())),
     ];
     lines.extend(constants(field));
 
@@ -38,6 +45,11 @@ pub(super) fn field_source(field: &Field) -> String {
         }
         sums[usize::from(thin_sheet(&population.shape).is_some())].1 +=
             &format!(" + {} * ({density})", vec3(population.light_solar()));
+    }
+    if let Some(gas) = &record.gas {
+        lines.push(shape_function(field, "gas", &gas.shape));
+        sums[usize::from(thin_sheet(&gas.shape).is_some())].1 +=
+            &format!(" + {} * gas(p, 0.0)", vec3(gas.light()));
     }
     for (name, terms) in sums {
         lines.push(format!("vec3 {name}(Place p, Shares shares) {{ return vec3(0.0){terms}; }}"));
@@ -56,8 +68,13 @@ pub(super) fn field_source(field: &Field) -> String {
 fn constants(field: &Field) -> Vec<String> {
     let record = field.record();
     // Flared sheets are judged where there is still light or dust to speak of.
-    let outer_height_pc = |sheet: Sheet| sheet.height_at_pc(1.5 * record.sun.radius_pc);
-    let thin_sheets = field.populations().iter().filter_map(|kind| thin_sheet(&kind.shape));
+    let outer_height_pc = |sheet: Sheet| {
+        let tail = if sheet.profile == Profile::Sech2 { SECH2_TAIL } else { 1.0 };
+        tail * sheet.height_at_pc(1.5 * record.sun.radius_pc)
+    };
+    let shapes = field.populations().iter().map(|kind| &kind.shape);
+    let thin_sheets =
+        shapes.chain(record.gas.as_ref().map(|gas| &gas.shape)).filter_map(thin_sheet);
     let thin_reach_pc = THIN_REACH_HEIGHTS * thin_sheets.map(outer_height_pc).fold(0.0, f64::max);
     let layers = &record.dust.layers;
     let height_pc =
@@ -79,6 +96,9 @@ fn constants(field: &Field) -> Vec<String> {
         ("LOG2_CENTRAL_DUST", log2_central_dust),
         ("LOG2_DUST_PER_RADIUS", log2_dust_per_radius),
         ("LANDMARKS_RADIUS_PC", landmarks_radius_pc),
+        ("LOCAL_LATITUDE_SINE", local_dust::LATITUDE_SINE),
+        ("LOCAL_REACH_PC", local_dust::REACH_PC),
+        ("MAP_TEXEL_PC", 2.0 * record.bounds.radius_pc / f64::from(map_texels(record))),
         ("NOISE_VARIANCE", VARIANCE),
         ("SHARE_SAMPLES", DiffuseShare::SAMPLES as f64),
         ("SHARES_PER_OCTAVE", DiffuseShare::SAMPLES_PER_OCTAVE),
@@ -117,14 +137,16 @@ fn fit_midplane_dust(field: &Field) -> (f64, f64) {
     (log2_mean(outer_pc) - slope * outer_pc, slope)
 }
 
-/// A sphere around every cloud and cavity.
+/// A sphere around every cloud and cavity, and the local dust.
 fn landmarks_sphere(field: &Field) -> (DVec3, f64) {
     let dust = &field.record().dust;
     let clouds = (dust.clouds.iter())
         .map(|cloud| (cloud.centre_uvw_pc, CLOUD_REACH_SIGMAS * cloud.sigma_uvw_pc));
     let cavities = (dust.cavities.iter())
         .map(|cavity| (cavity.centre_uvw_pc, DVec3::splat(cavity.radius_pc + cavity.wall_pc)));
-    let bodies: Vec<(DVec3, DVec3)> = clouds.chain(cavities).collect();
+    let local =
+        field.local_dust.as_ref().map(|_| (DVec3::ZERO, DVec3::splat(local_dust::REACH_PC)));
+    let bodies: Vec<(DVec3, DVec3)> = clouds.chain(cavities).chain(local).collect();
     let low = bodies.iter().map(|&(centre, reach)| centre - reach).reduce(DVec3::min);
     let high = bodies.iter().map(|&(centre, reach)| centre + reach).reduce(DVec3::max);
     let middle = (low.unwrap_or_default() + high.unwrap_or_default()) / 2.0;

@@ -78,6 +78,8 @@ pub struct Ray {
     /// Each population's light after dust. Green is V radiance in nW m⁻² sr⁻¹; red and blue are
     /// relative colour.
     pub population_radiance_nw: PerPopulation<DVec3>,
+    /// The light of glowing gas, likewise.
+    pub gas_radiance_nw: DVec3,
     /// Each population's stars per pc², which dust does not change.
     pub stars_per_pc2: PerPopulation<f64>,
     /// V optical depth of the whole ray.
@@ -87,9 +89,9 @@ pub struct Ray {
 }
 
 impl Ray {
-    /// The light of all populations.
+    /// The light of all populations and the gas.
     pub fn radiance_nw(&self) -> DVec3 {
-        self.population_radiance_nw.iter().sum()
+        self.population_radiance_nw.iter().sum::<DVec3>() + self.gas_radiance_nw
     }
 }
 
@@ -119,6 +121,11 @@ impl Field {
                 let emitted_nw = NW_PER_SOLAR_PER_PC2 * stars_per_pc2 * population.light_solar();
                 ray.population_radiance_nw[index] += share * emitted_nw * escaping * transmittance;
                 ray.stars_per_pc2[index] += stars_per_pc2;
+            }
+            if let Some(gas) = &self.record().gas {
+                let emitted_nw =
+                    NW_PER_SOLAR_PER_PC2 * column.gas_solar_per_pc3(middle_pc.y) * length_pc;
+                ray.gas_radiance_nw += emitted_nw * gas.light() * escaping * transmittance;
             }
             transmittance *= (1.0 - escaping * depth).max(DVec3::ZERO);
             ray.optical_depth_v += depth_v;
