@@ -22,6 +22,8 @@ pub enum Loading {
     Background,
     /// Waits, so that the first frame is the finished picture.
     Blocking,
+    /// Never asks for it, for frames that are planned or warmed but not shown.
+    Never,
 }
 
 type Arrival = (MapKind, String, Result<Map, Problem>);
@@ -50,6 +52,9 @@ impl MapLibrary {
 
     /// Those of a body's maps that are ready. The rest are sent for.
     pub fn maps(&mut self, names: &MapNames) -> Maps {
+        if self.loading == Loading::Never {
+            return Maps::default();
+        }
         let names = names.by_key().map(|(_, name)| name);
         for (kind, name) in MapKind::ALL.into_iter().zip(names) {
             if let Some(name) = name.filter(|name| !self.maps[kind as usize].contains_key(*name)) {
@@ -64,7 +69,7 @@ impl MapLibrary {
     pub fn collect(&mut self) {
         while self.awaited > 0 {
             let arrival = match self.loading {
-                Loading::Background => self.channel.1.try_recv().ok(),
+                Loading::Background | Loading::Never => self.channel.1.try_recv().ok(),
                 Loading::Blocking => self.channel.1.recv().ok(),
             };
             let Some((kind, name, decoded)) = arrival else { return };
