@@ -25,6 +25,8 @@ uniform writeonly image2D findings; // disocclusion, lock, shading change, react
 // Depths closer together than this ratio count as one surface.
 const float DISTINCTLY_NEARER = 1.001;
 
+// How far dilation and jitter can carry an outline beyond its object, in render pixels.
+const float OUTLINE_PX = 2.5;
 // Half floats below this are too coarse for a relative miss to mean anything.
 const float BLACK = 16.0 * DARKEST;
 
@@ -40,6 +42,10 @@ shared vec4 cell_misses[TILE_CELLS]; // sample − prediction, and the sum of th
 
 vec2 sample_uv(ivec2 pixel) {
     return (vec2(pixel) + 0.5 - grids.jitter_px) * grids.render_texel;
+}
+
+ivec2 render_pixel(vec2 position_px) {
+    return clamp(ivec2(position_px), ivec2(0), grids.render_size - 1);
 }
 
 float distance_px(vec2 velocity_a, vec2 velocity_b) {
@@ -138,8 +144,8 @@ float ageing_doubt(vec2 moved, float lock) {
 }
 
 // A thin feature's light spreads a little beyond its samples, and so must its lock.
-Memory recall(ivec2 previous_pixel, vec2 previous_px) {
-    Memory kept = unpack_memory(texelFetch(previous_memory, previous_pixel, 0).x);
+Memory recall(vec2 previous_px) {
+    Memory kept = unpack_memory(texelFetch(previous_memory, render_pixel(previous_px), 0).x);
     uvec4 locks = textureGather(previous_memory, previous_px * grids.render_texel) & LOCK_BITS;
     float strongest = unpack_memory(max(max(locks.x, locks.y), max(locks.z, locks.w))).lock;
     kept.lock = max(kept.lock, temporal.lock_spread * strongest);
@@ -147,12 +153,22 @@ Memory recall(ivec2 previous_pixel, vec2 previous_px) {
 }
 
 // Something nearer was here, and it moved differently. Depth alone would blame every thin object
-// that jitter misses, and velocity alone every jolt of the camera.
-float disocclusion_doubt(Guide guide, ivec2 previous_pixel, uint previous_nearness) {
-    float parting_px = distance_px(texelFetch(previous_motion, previous_pixel, 0).xy, guide.moved);
+// that jitter misses.
+float disocclusion_doubt(Guide guide, vec2 previous_px, uint previous_nearness) {
+    vec2 its_motion = texelFetch(previous_motion, render_pixel(previous_px), 0).xy;
+    float parting_px = distance_px(its_motion, guide.moved);
+    if (previous_nearness <= guide.nearness + 1u || parting_px <= temporal.parting_px) return 0.0;
+
+    // A jolt of the camera changes motion too, but everywhere. A real occluder ended within one
+    // frame's parting of here, and beyond its edge the motion was different.
+    vec2 parting = (its_motion - guide.moved) * vec2(grids.render_size);
+    vec2 beyond_px = previous_px - parting - OUTLINE_PX * normalize(parting);
+    vec2 motion_beyond = texelFetch(previous_motion, render_pixel(beyond_px), 0).xy;
+    if (has_history(beyond_px * grids.render_texel)) {
+        parting_px = min(parting_px, distance_px(its_motion, motion_beyond));
+    }
     float uncovered_px = max(parting_px - temporal.parting_px, 0.0);
-    bool was_behind = previous_nearness > guide.nearness + 1u;
-    return was_behind ? temporal.parting_doubt * uncovered_px * uncovered_px : 0.0;
+    return temporal.parting_doubt * uncovered_px * uncovered_px;
 }
 
 void judge(ivec2 pixel, uint cell) {
@@ -160,9 +176,8 @@ void judge(ivec2 pixel, uint cell) {
     Guide guide = cell_guides[cell];
     vec2 previous_uv = sample_uv(pixel) - guide.moved;
     vec2 previous_px = previous_uv * vec2(grids.render_size) + past.jitter_px;
-    ivec2 previous_pixel = clamp(ivec2(previous_px), ivec2(0), grids.render_size - 1);
-    Memory kept = recall(previous_pixel, previous_px);
-    float hidden_doubt = disocclusion_doubt(guide, previous_pixel, kept.nearness);
+    Memory kept = recall(previous_px);
+    float hidden_doubt = disocclusion_doubt(guide, previous_px, kept.nearness);
     if (!has_history(previous_uv)) hidden_doubt = UNKNOWN;
     // The background beside a moving object is dragged along with it.
     float dragged_doubt = temporal.dragged_doubt * min(guide.dragged_px, temporal.dragged_px);

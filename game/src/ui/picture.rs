@@ -26,6 +26,10 @@ pub fn show(ui: &mut Ui, wish: &mut Picture, debug: &mut DebugView, readings: &R
         row(ui, "Sharpness", |ui| choose_sharpness(ui, wish, drawn));
         row(ui, "Debug view", |ui| choose_debug_view(ui, debug, drawn));
     });
+    if *debug != DebugView::Off && debug.applies_to(readings.status.picture) {
+        let (.., legend) = DebugView::ALL[*debug as usize];
+        ui.weak(legend);
+    }
     if let Resolved { picture, obstacle: Some(obstacle) } = (readings.resolve)(*wish) {
         let instead = edges_text(picture.edges).0;
         ui.colored_label(
@@ -133,19 +137,22 @@ fn choose_sharpness(ui: &mut Ui, wish: &mut Picture, drawn: Picture) {
 
 fn choose_debug_view(ui: &mut Ui, debug: &mut DebugView, drawn: Picture) {
     let shown = if debug.applies_to(drawn) { *debug } else { DebugView::Off };
-    let (_, label, legend) = DebugView::ALL[shown as usize];
-    let menu = ComboBox::from_id_salt("debug view").selected_text(label).show_ui(ui, |ui| {
-        for (view, label, legend) in DebugView::ALL {
-            let needs = if view == DebugView::Bilinear {
-                "a reduced or temporal picture"
-            } else {
-                "temporal edges"
-            };
-            let objection = (!view.applies_to(drawn)).then(|| format!("This view needs {needs}."));
-            if choice(ui, view == shown, (label, legend), objection) {
-                *debug = view;
+    let (_, label, _) = DebugView::ALL[shown as usize];
+    ComboBox::from_id_salt("debug view").selected_text(label).height(f32::INFINITY).show_ui(
+        ui,
+        |ui| {
+            for (view, label, legend) in DebugView::ALL {
+                let needs = if view == DebugView::Bilinear {
+                    "a reduced or temporal picture"
+                } else {
+                    "temporal edges"
+                };
+                let objection =
+                    (!view.applies_to(drawn)).then(|| format!("This view needs {needs}."));
+                if choice(ui, view == shown, (label, legend), objection) {
+                    *debug = view;
+                }
             }
-        }
-    });
-    menu.response.on_hover_text(legend);
+        },
+    );
 }

@@ -116,6 +116,19 @@ fn the_nearer_surface_wins_and_leaves_no_trail_at_any_distance() {
 }
 
 #[test]
+fn a_jolt_of_a_receding_camera_uncovers_nothing() {
+    let mut rig = Rig::new(QUALITY, 48, 12);
+    rig.frame.debug = DebugView::Disocclusion;
+    let uncovered = rig.play(6, |_, frame| Surface {
+        distance_m: 1.1_f32.powf(frame),
+        velocity_px: Vec2::X * 5.0 * (frame % 2.0),
+        ..Surface::sky(0.3)
+    });
+    assert!(uncovered.at(2, 6).x > 0.9, "this much has come in from the side");
+    assert!((8..40).all(|x| uncovered.at(x, 6).x < 0.1));
+}
+
+#[test]
 fn a_change_of_shading_is_followed_at_once() {
     let mut rig = Rig::new(QUALITY, 30, 30);
     let lamp = |_, frame| Surface::sky(if frame < 30.0 { 1.0 } else { 0.2 });
