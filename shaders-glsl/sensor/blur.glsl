@@ -35,9 +35,11 @@ float layer_share(float diameter_px) {
     return saturate((diameter_px * diameter_px - FINE) / (COARSE_DISK_PX * COARSE_DISK_PX - FINE));
 }
 
-// The layers are read with three taps this far out per pixel of diameter, which fills the gaps
-// between the iris's samples.
-const float FILL_PER_PX = 0.09;
+// In a disk wider than 20 px, gaps open between the iris's samples. The layers are then read with
+// three taps at this radius, squared, which fills them.
+float fill_px2(float diameter_px) {
+    return max(0.01 * diameter_px * diameter_px - 4.2, 0.0);
+}
 
 int tile_index(ivec2 tile) {
     return tile.y * blur.tiles.x + tile.x;

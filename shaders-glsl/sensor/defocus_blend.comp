@@ -14,9 +14,11 @@ uniform writeonly image2D defocused;
 vec4 layer_at(sampler2D layer, vec2 position_px, float diameter_px) {
     const vec2 CORNERS[3] = { vec2(0.966, 0.259), vec2(-0.707, 0.707), vec2(-0.259, -0.966) };
     vec2 pixel_uv = 0.5 * blur.halved_texel_uv;
+    float radius_px = sqrt(fill_px2(diameter_px));
+    if (radius_px == 0.0) return textureLod(layer, position_px * pixel_uv, 0.0);
     vec4 sum = vec4(0.0);
     [[unroll]] for (int corner = 0; corner < 3; corner++) {
-        sum += textureLod(layer, (position_px + CORNERS[corner] * (diameter_px * FILL_PER_PX)) * pixel_uv, 0.0);
+        sum += textureLod(layer, (position_px + CORNERS[corner] * radius_px) * pixel_uv, 0.0);
     }
     return sum / 3.0;
 }

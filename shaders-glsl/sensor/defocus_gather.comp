@@ -10,6 +10,8 @@ layout(local_size_x = 32, local_size_y = 16) in;
 
 uniform sampler2D halved;
 readonly buffer Neighbourhoods { BlurTile neighbourhoods[]; };
+// For each step of radius, the reach at which the many taps, once rounded, truly have it.
+readonly buffer TrueReach { float true_reach[]; };
 uniform writeonly image2D far_layer;
 uniform writeonly image2D near_layer;
 
@@ -22,7 +24,7 @@ struct Pattern {
 };
 
 const Pattern FEW = Pattern(0, 12, 24.0);
-const Pattern MANY = Pattern(12, 48, 33.0);
+const Pattern MANY = Pattern(12, 48, 28.0);
 const float FEW_UP_TO_PX = 10.0;
 // Sharp texels stay in the far layer just enough to stand behind a blurred edge.
 const float SHARP_WEIGHT = 1.0 / 128.0;
@@ -47,8 +49,8 @@ void copy_surroundings() {
 // The radius, in halved texels, that comes out as a disk of this diameter.
 float reach_of(Pattern pattern, float diameter_px) {
     float diameter = max(diameter_px, COARSE_DISK_PX);
-    float after_filling = 1.0 - 8.0 * FILL_PER_PX * FILL_PER_PX;
-    return 0.25 * sqrt(diameter * diameter * after_filling - pattern.resampling_px2);
+    float radius = 0.25 * sqrt(diameter * diameter - 8.0 * fill_px2(diameter) - pattern.resampling_px2);
+    return pattern.count == FEW.count ? radius : true_reach[int(radius * float(REACH_STEPS_PER_TEXEL) + 0.5)];
 }
 
 vec4 tap(Pattern pattern, int index, float reach) {
@@ -66,16 +68,22 @@ vec4 tap(Pattern pattern, int index, float reach) {
 
 // A near texel's blur shows whatever is around it. A far one's shows only what is blurred enough
 // to reach it, and the iris appears the other way up.
-vec3 own_blur(Pattern pattern, vec4 centre) {
-    bool is_near = centre.a < 0.0;
+vec3 own_blur(Pattern pattern, vec4 centre, BlurTile around) {
     float reach = reach_of(pattern, abs(centre.a));
-    float turned = is_near ? reach : -reach;
-    vec2 width_of = is_near ? vec2(0.0, 1.0) : vec2(1.0 / centre.a, 0.0);
+    bool is_near = centre.a < 0.0;
+    if (is_near || (around.near_disk_px == 0.0 && around.least_disk_px > 0.97 * centre.a)) {
+        vec3 sum = vec3(0.0);
+        [[unroll]] for (int index = pattern.first; index < pattern.first + pattern.count; index++) {
+            sum += tap(pattern, index, is_near ? reach : -reach).rgb;
+        }
+        return sum / float(pattern.count);
+    }
+
     vec4 sum = vec4(centre.rgb, 1.0) * 1e-5;
     [[unroll]] for (int index = pattern.first; index < pattern.first + pattern.count; index++) {
-        vec4 other = tap(pattern, index, turned);
+        vec4 other = tap(pattern, index, -reach);
         // Squared, because a tap that straddles a sharp edge has half the width and none of the reach.
-        float width = saturate(other.a * width_of.x + width_of.y);
+        float width = saturate(other.a / centre.a);
         float area = width * width;
         sum += vec4(other.rgb, 1.0) * (area * saturate((area - iris.taps[index].z) * reach + 1.0));
     }
@@ -100,7 +108,8 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) needs_copy = false;
     ivec2 texel = min(ivec2(gl_GlobalInvocationID.xy), (blur.size - 1) / 2);
     vec4 centre = texelFetch(halved, texel, 0);
-    float widest_px = neighbourhoods[tile_at(texel * 2)].near_disk_px;
+    BlurTile around = neighbourhoods[tile_at(texel * 2)];
+    float widest_px = around.near_disk_px;
     barrier();
     if (max(abs(centre.a), widest_px) > FEW_UP_TO_PX) needs_copy = true;
     barrier();
@@ -110,7 +119,7 @@ void main() {
 
     float share = layer_share(centre.a);
     vec3 own = centre.rgb;
-    if (share > 0.0) own = abs(centre.a) <= FEW_UP_TO_PX ? own_blur(FEW, centre) : own_blur(MANY, centre);
+    if (share > 0.0) own = abs(centre.a) <= FEW_UP_TO_PX ? own_blur(FEW, centre, around) : own_blur(MANY, centre, around);
     bool is_near = centre.a < -FINE_DISK_PX;
     vec4 far = is_near ? vec4(0.0) : vec4(own, 1.0) * max(share, SHARP_WEIGHT);
     vec4 near = is_near ? vec4(own, 1.0) * share : vec4(0.0);

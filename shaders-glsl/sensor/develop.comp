@@ -29,6 +29,14 @@ readonly buffer Lists { uvec4 lists[]; };
 // A star's sprite, roughly.
 const float POINT_RADIUS_PX = 0.8;
 
+// A workgroup lies within one cell, and most cells are reached by no spike.
+bool group_has_spikes;
+
+bool has_spikes(ivec2 pixel) {
+    int first = cell_index(pixel / CELL_PX) * (WORDS_PER_CELL / 4);
+    return (lists[first] | lists[first + 1]) != uvec4(0u);
+}
+
 vec3 spikes_at(ivec2 pixel) {
     ivec2 cell = pixel / CELL_PX;
     vec3 sum = vec3(0.0);
@@ -71,7 +79,7 @@ vec3 signal_at(ivec2 pixel) {
         + textureLod(wide_halo, (vec2(pixel) + 0.5) * glass.wide_pixel_uv, 0.0).rgb * glass.scatter.y;
 #endif
 #if SPIKES
-    signal += spikes_at(pixel);
+    if (group_has_spikes) signal += spikes_at(pixel);
 #endif
     if (sun.flux_cd_m2 > 0.0) signal += solar_glow(vec2(pixel) + 0.5);
 
@@ -110,6 +118,9 @@ void develop(ivec2 pixel) {
 // An invocation takes several rows, and loads the many parameters once for them all.
 void main() {
     ivec2 pixel = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy * uvec2(1, ROWS) + gl_LocalInvocationID.xy);
+#if SPIKES
+    group_has_spikes = has_spikes(min(pixel, glass.size - 1));
+#endif
     for (int row = 0; row < ROWS && all(lessThan(pixel, glass.size)); row++) {
         develop(pixel);
         pixel.y += int(gl_WorkGroupSize.y);

@@ -70,6 +70,7 @@ void main() {
     state.pre_exposure = pre_exposure;
     state.zenith_air_cd_m2 = control.zenith_air_cd_m2;
     state.enhanced = control.enhanced;
+    state.sky_knee_cd_m2 = control.sky_knee_cd_m2;
     state.ev = ev;
     state.adapted_ev = adapted_ev;
     state.tally.probe = tally.probe;

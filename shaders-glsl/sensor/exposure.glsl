@@ -4,9 +4,9 @@
 
 // A white surface in sea-level sunlight: the unit of Enhanced's rules.
 const float SCENE_UNIT_CD_M2 = 30000.0;
-// Enhanced multiplies a faint sky by the gain and bends a bright one toward the ceiling.
-const float SKY_GAIN = 8388608.0;
-const float SKY_CEILING = 0.5;
+// Enhanced shows the sky as this × asinh(luminance / knee): linear below the knee, and a
+// logarithm above, so that the galactic poles, the band and the nucleus show together.
+const float SKY_SCALE_CD_M2 = 0.15 * SCENE_UNIT_CD_M2;
 
 // The head of ExposureRecord in engine/src/sensor/exposure.rs.
 readonly buffer ExposureState {
@@ -14,6 +14,7 @@ readonly buffer ExposureState {
     float previous_pre_exposure;
     float zenith_air_cd_m2;
     uint enhanced;
+    float sky_knee_cd_m2;
 } exposure;
 
 bool is_enhanced() {
@@ -26,16 +27,14 @@ vec3 expose(vec3 cd_m2) {
     return min(cd_m2 * min(exposure.pre_exposure, HALF_MAX / brightest), HALF_MAX);
 }
 
-// For diffuse light from beyond the Solar System.
-vec3 expose_sky(vec3 cd_m2) {
-    if (!is_enhanced()) return expose(cd_m2);
-    float level = (luminance(cd_m2) + exposure.zenith_air_cd_m2) / SCENE_UNIT_CD_M2;
-    return expose(cd_m2 * (SKY_GAIN / (1.0 + SKY_GAIN * level / SKY_CEILING)));
+// Enhanced's factor on a sky of this luminance. Bright air overhead takes the lift away.
+float sky_lift(float cd_m2) {
+    // Below a hundredth asinh(x) / x is 1, and a float cannot compute it.
+    float knees = max((cd_m2 + exposure.zenith_air_cd_m2) / exposure.sky_knee_cd_m2, 0.01);
+    return SKY_SCALE_CD_M2 / exposure.sky_knee_cd_m2 * asinh(min(knees, 1e18)) / knees;
 }
 
-// Undoes that lift on a luminance.
-float sky_cd_m2_before_lift(float lifted_cd_m2) {
-    float air = SKY_GAIN * exposure.zenith_air_cd_m2 / (SCENE_UNIT_CD_M2 * SKY_CEILING);
-    float room = max(1.0 - lifted_cd_m2 / (SCENE_UNIT_CD_M2 * SKY_CEILING), 1e-4);
-    return lifted_cd_m2 * (1.0 + air) / (SKY_GAIN * room);
+// For diffuse light from beyond the Solar System.
+vec3 expose_sky(vec3 cd_m2) {
+    return expose(is_enhanced() ? cd_m2 * sky_lift(luminance(cd_m2)) : cd_m2);
 }

@@ -16,11 +16,22 @@ buffer Tally { MeterTally tally; };
 // Every bin but the first, which is empty sky.
 shared uint counts[BINS - 1u];
 
+// Nothing but a star is lifted beyond this.
+const float BRIGHTEST_SKY_CD_M2 = 10.0 * SKY_SCALE_CD_M2;
+
+// Undoes Enhanced's lift. The first guess is exact in vacuum.
+float sky_cd_m2_before_lift(float lifted_cd_m2) {
+    float cd_m2 = exposure.sky_knee_cd_m2 * sinh(lifted_cd_m2 / SKY_SCALE_CD_M2);
+    int refinements = exposure.zenith_air_cd_m2 > 0.0 ? 24 : 1;
+    for (int done = 0; done < refinements; done++) cd_m2 = lifted_cd_m2 / sky_lift(cd_m2);
+    return cd_m2;
+}
+
 void read_probe() {
     vec4 seen = is_enhanced() ? textureLod(scene, meter.probe_uv, 0.0)
                               : texelFetch(light, ivec2(meter.probe_uv * vec2(meter.size)), 0);
     float cd_m2 = max(luminance(finite_or(seen.rgb, vec3(0.0))), 0.0) / exposure.pre_exposure;
-    bool lifted_sky = is_enhanced() && seen.a == 0.0;
+    bool lifted_sky = is_enhanced() && seen.a == 0.0 && cd_m2 < BRIGHTEST_SKY_CD_M2;
     bool clipped = max(seen.r, max(seen.g, seen.b)) >= 0.99 * HALF_MAX;
     tally.probe.cd_m2 = lifted_sky ? sky_cd_m2_before_lift(cd_m2) : cd_m2;
     tally.probe.dioptres = texelFetch(motion, ivec2(meter.probe_uv * vec2(textureSize(motion, 0))), 0).z;

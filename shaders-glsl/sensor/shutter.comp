@@ -27,7 +27,7 @@ vec3 light_at(vec2 position_px) {
 // Where everything moves alike, as in a pan, depth does not matter. Short streaks need fewer
 // taps, and so does a picture that defocus has already smoothed.
 vec3 even_smear(vec2 position, vec2 streak, float least_disk_px) {
-    float count = clamp(ceil(length(streak) / max(TAP_SPACING_PX, least_disk_px / 5.0)), 2.0, float(TAPS));
+    float count = clamp(ceil(length(streak) / max(TAP_SPACING_PX, least_disk_px / 3.5)), 2.0, float(TAPS));
     // Spaced so that they have the variance of the whole line.
     vec2 stride = streak * inversesqrt(count * count - 1.0);
     vec2 there = position - stride * (0.5 * (count - 1.0));

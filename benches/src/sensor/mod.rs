@@ -70,7 +70,7 @@ fn camera() -> Camera {
     Camera::looking(DVec3::ZERO, DVec3::X, DVec3::Y, projection)
 }
 
-fn cases(size: UVec2) -> [(&'static str, SensorFrame); 6] {
+fn cases(size: UVec2) -> [(&'static str, SensorFrame); 7] {
     let sun = camera().ray(DVec2::new(0.75, 0.25), size).map(|direction| Sun {
         direction,
         angular_radius_rad: 0.004_65,
@@ -85,13 +85,18 @@ fn cases(size: UVec2) -> [(&'static str, SensorFrame); 6] {
     lens.fov_deg = 20.0;
     lens.zoom = (100.0 / lens.blur_px_per_dioptre(size.y)).sqrt();
     let settings = SensorSettings { shutter_blur: true, spikes: 4.0, ..settings };
+    let everything = SensorFrame { lens, settings, nearest_m: PLANET_M, ..physical };
     [
         ("default", default),
         ("default on HDR10", SensorFrame { output: Output::Screen(OutputSpace::Hdr10), ..default }),
         ("default with the panel", SensorFrame { instruments: true, ..default }),
         ("physical with the panel", physical),
         ("shutter blur in focus", SensorFrame { settings, ..physical }),
-        ("everything on", SensorFrame { lens, settings, nearest_m: PLANET_M, ..physical }),
+        ("everything on", everything),
+        (
+            "everything on at 40 px",
+            SensorFrame { lens: Lens { f_number: 1.4, ..lens }, ..everything },
+        ),
     ]
 }
 

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 
 use super::glare::{half_of, texel_uv};
-use super::iris::Iris;
+use super::iris::{IrisTables, REACH_STEPS_PER_TEXEL};
 use super::{Inputs, SensorFrame};
 use crate::camera::Viewpoint;
 use crate::gpu::Format;
@@ -45,7 +45,7 @@ pub(super) fn apply(
     graph: &mut Graph,
     viewpoint: &Viewpoint,
     frame: &SensorFrame,
-    iris: &Iris,
+    iris: &IrisTables,
     inputs: &Inputs<'_>,
 ) -> Option<Image> {
     let (lens, size) = (&frame.lens, viewpoint.display_size);
@@ -112,7 +112,7 @@ fn survey(graph: &mut Graph, params: BlurParams, inputs: &Inputs<'_>) -> (Buffer
 fn defocus(
     graph: &mut Graph,
     params: BlurParams,
-    iris: &Iris,
+    iris: &IrisTables,
     inputs: &Inputs<'_>,
     neighbourhoods: &Buffer,
     halved: &Image,
@@ -127,7 +127,9 @@ fn defocus(
         .write("near_layer", &mut near)
         .params("blur", params)
         .uses::<BlurTile>()
-        .params("iris", iris.taps())
+        .params("iris", iris.taps)
+        .read("true_reach", &iris.true_reach)
+        .define("REACH_STEPS_PER_TEXEL", REACH_STEPS_PER_TEXEL)
         .dispatch_over(halved.size());
 
     let mut defocused = graph.image("sensor.defocused", Format::Rgba16Float, inputs.light.size());

@@ -5,12 +5,15 @@ use glam::UVec2;
 
 use super::meter::{MeterTally, READBACK};
 use super::{Mode, SensorFrame};
-use crate::camera::Viewpoint;
+use crate::camera::{Camera, Viewpoint};
 use crate::graph::{Buffer, Graph};
+use crate::photometry::CD_M2_PER_NW;
 use crate::shader_struct;
 
 /// A white surface in sea-level sunlight, which Enhanced exposes to 1.
 pub(super) const SCENE_UNIT_CD_M2: f64 = 30_000.0;
+/// Where Enhanced's sky turns from linear to logarithmic: between the poles and the band.
+const SKY_KNEE_CD_M2: f64 = 110.0 * CD_M2_PER_NW;
 /// Saturation-based speed (ISO 12232): 78 / (100 × 0.65).
 const SATURATION: f64 = 1.2;
 
@@ -23,14 +26,17 @@ const LONGEST_STEP_S: f64 = 0.1;
 const METERED_AIR_DEPTH: f64 = 0.2;
 /// Each jump may bring more of a dark scene into the histogram; four span every level.
 const FRAMES_TO_SETTLE: u32 = 6;
+/// After these, a fiftieth of a stop is left of the widest swing.
+const TIME_CONSTANTS_TO_SETTLE: f64 = 8.0;
 
 shader_struct! {
-    /// The `exposure` buffer. `sensor/exposure.glsl` declares its first four fields.
+    /// The `exposure` buffer. `sensor/exposure.glsl` declares its first five fields.
     pub(super) struct ExposureRecord {
         pub pre_exposure: f32,
         pub previous_pre_exposure: f32,
         pub zenith_air_cd_m2: f32,
         pub enhanced: u32,
+        pub sky_knee_cd_m2: f32,
         pub ev: f32,
         pub adapted_ev: f32,
         pub metered_bins: UVec2,
@@ -49,6 +55,7 @@ shader_struct! {
         saturation: f32,
         zenith_air_cd_m2: f32,
         enhanced: u32,
+        sky_knee_cd_m2: f32,
         restart: u32,
         tally_is_fresh: u32,
     }
@@ -74,6 +81,7 @@ impl Exposure {
             pre_exposure,
             previous_pre_exposure: pre_exposure,
             enhanced: enhanced.into(),
+            sky_knee_cd_m2: SKY_KNEE_CD_M2 as f32,
             ..ExposureRecord::zeroed()
         };
         let revision = u64::from(pre_exposure.to_bits()) << 1 | u64::from(enhanced);
@@ -93,7 +101,7 @@ struct Shot {
 #[derive(Default)]
 pub(super) struct Adaptation {
     shot: Option<Shot>,
-    frames_to_settle: u32,
+    settling: Settling,
     was_metered: bool,
     tally: Option<Buffer>,
 }
@@ -114,7 +122,7 @@ impl Adaptation {
         let restart = self.shot.replace(shot) != Some(shot) || graph.is_new(&state);
         let daylight_ev = (SCENE_UNIT_CD_M2 / SATURATION).log2();
         let meter_share = meter_share(frame);
-        let share = |time_s| adapted_share(frame, f64::from(viewpoint.elapsed_s), time_s) as f32;
+        let share = |time_s| adapted_share(viewpoint, frame, time_s) as f32;
         let control = ExposureControl {
             fixed_ev: settings.fixed_ev(lens).unwrap_or(daylight_ev - settings.compensation) as f32,
             daylight_ev: daylight_ev as f32,
@@ -127,6 +135,7 @@ impl Adaptation {
             saturation: SATURATION as f32,
             zenith_air_cd_m2: frame.zenith_air_cd_m2 as f32,
             enhanced: settings.is_enhanced().into(),
+            sky_knee_cd_m2: (SKY_KNEE_CD_M2 / settings.sky_stops.exp2()) as f32,
             restart: restart.into(),
             tally_is_fresh: (self.was_metered && !restart).into(),
         };
@@ -141,8 +150,7 @@ impl Adaptation {
             graph.read_back(READBACK, &state);
         }
 
-        let remaining = if restart { FRAMES_TO_SETTLE } else { self.frames_to_settle };
-        self.frames_to_settle = if meter_share > 0.0 { remaining.saturating_sub(1) } else { 0 };
+        self.settling.advance(viewpoint, frame, restart);
         self.was_metered = meter_share > 0.0 || frame.instruments;
         self.tally = self.was_metered.then_some(tally);
         Exposure { buffer: state, enhanced: settings.is_enhanced() }
@@ -154,7 +162,31 @@ impl Adaptation {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.frames_to_settle == 0
+        self.settling.frames == 0 && self.settling.seconds <= 0.0
+    }
+}
+
+/// How much longer exposure and the instruments may go on changing. The CPU never learns the
+/// meter's value in time to ask, so it allows for the worst.
+#[derive(Default)]
+struct Settling {
+    last: Option<(Camera, SensorFrame)>,
+    frames: u32,
+    seconds: f64,
+}
+
+impl Settling {
+    fn advance(&mut self, viewpoint: &Viewpoint, frame: &SensorFrame, restart: bool) {
+        let now = Some((viewpoint.camera, *frame));
+        let has_changed = std::mem::replace(&mut self.last, now) != now;
+        if restart || (has_changed && !frame.still) {
+            let meters = meter_share(frame) > 0.0;
+            let adapts = meters && !frame.still && frame.settings.adaptation_rate() > 0.0;
+            self.frames = if meters || frame.instruments { FRAMES_TO_SETTLE } else { 0 };
+            self.seconds = if adapts { TIME_CONSTANTS_TO_SETTLE * TO_DARK_S } else { 0.0 };
+        }
+        self.frames = self.frames.saturating_sub(1);
+        self.seconds -= adaptation_step_s(viewpoint, frame);
     }
 }
 
@@ -168,11 +200,15 @@ fn meter_share(frame: &SensorFrame) -> f64 {
     }
 }
 
+/// The time for which one frame adapts.
+fn adaptation_step_s(viewpoint: &Viewpoint, frame: &SensorFrame) -> f64 {
+    frame.settings.adaptation_rate() * f64::from(viewpoint.elapsed_s).clamp(0.0, LONGEST_STEP_S)
+}
+
 /// How much of the way to the meter's value one frame goes.
-fn adapted_share(frame: &SensorFrame, elapsed_s: f64, time_constant_s: f64) -> f64 {
-    let rate = if frame.settings.hold { 0.0 } else { frame.settings.rate };
-    if frame.still && rate > 0.0 {
+fn adapted_share(viewpoint: &Viewpoint, frame: &SensorFrame, time_constant_s: f64) -> f64 {
+    if frame.still && frame.settings.adaptation_rate() > 0.0 {
         return 1.0;
     }
-    -(-rate * elapsed_s.clamp(0.0, LONGEST_STEP_S) / time_constant_s).exp_m1()
+    -(-adaptation_step_s(viewpoint, frame) / time_constant_s).exp_m1()
 }

@@ -23,6 +23,11 @@ pub(super) const RAY_CONTRAST: f64 = 12.0;
 
 const FEW_TAPS: usize = 12;
 const MANY_TAPS: usize = 48;
+/// Radii of defocus are tabulated this finely, up to 10 texels of the halved picture.
+pub(super) const REACH_STEPS_PER_TEXEL: u32 = 32;
+const REACH_STEPS: usize = 10 * REACH_STEPS_PER_TEXEL as usize;
+/// Even a corner of the iris then stays within those 10 texels.
+const LONGEST_REACH: f32 = 9.65;
 
 /// Intervals of the ray table; `sensor/diffraction.glsl` agrees.
 const RAY_STEPS: usize = 128;
@@ -73,7 +78,7 @@ impl Iris {
     }
 
     /// Equal-area samples on a golden-angle spiral.
-    pub fn taps(&self) -> IrisTaps {
+    fn taps(&self) -> IrisTaps {
         let golden_angle = PI * (3.0 - 5.0_f64.sqrt());
         let tap = |index: usize, count: usize| {
             let radius = ((index as f64 + 0.5) / count as f64).sqrt();
@@ -103,11 +108,23 @@ impl Iris {
         }
     }
 
-    pub fn ray_table(&self, graph: &mut Graph, cache: &mut RayCache) -> Buffer {
-        let revision = self.straightness.to_bits();
-        cache.0.take_if(|(cached, _)| *cached != revision);
-        let (_, shares) = cache.0.get_or_insert_with(|| (revision, self.running_ray_share()));
-        graph.table("sensor.rays", revision, shares)
+    /// Whole-texel taps widen or narrow a disk by chance, by up to 0.7 px. For each radius this
+    /// finds the reach at which they have its spread.
+    fn true_reaches(&self) -> [f32; REACH_STEPS] {
+        let taps = self.taps().taps;
+        let radius_at = |reach: f32| {
+            let places = taps[FEW_TAPS..].iter().map(|tap| (tap.truncate() * reach).floor());
+            let mean = places.map(|place| place.extend(place.length_squared())).sum::<Vec3>()
+                / MANY_TAPS as f32;
+            (2.0 * (mean.z - mean.truncate().length_squared())).sqrt()
+        };
+        std::array::from_fn(|step| {
+            let radius = step as f32 / REACH_STEPS_PER_TEXEL as f32;
+            let tried =
+                (-12..=12).map(|nudge| (radius + nudge as f32 / 48.0).clamp(0.0, LONGEST_REACH));
+            let misses = tried.map(|reach| (reach, (radius_at(reach) - radius).abs()));
+            misses.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(radius, |(reach, _)| reach)
+        })
     }
 
     /// The running share of far-field light from one ray to the next.
@@ -157,9 +174,43 @@ impl Iris {
     }
 }
 
-/// The ray table of the last shape asked for.
+/// An iris, with the tables that shaders read of it.
+pub(super) struct IrisTables {
+    pub iris: Iris,
+    pub taps: IrisTaps,
+    pub true_reach: Buffer,
+    pub rays: Buffer,
+}
+
+/// What was worked out for the last shape.
 #[derive(Default)]
-pub(super) struct RayCache(Option<(u64, [f32; RAY_STEPS + 1])>);
+pub(super) struct IrisCache(Option<Shape>);
+
+struct Shape {
+    revision: u64,
+    taps: IrisTaps,
+    true_reaches: [f32; REACH_STEPS],
+    ray_shares: [f32; RAY_STEPS + 1],
+}
+
+impl IrisCache {
+    pub fn tables(&mut self, graph: &mut Graph, iris: Iris) -> IrisTables {
+        let revision = bytemuck::cast([iris.straightness as f32, iris.rotation_rad as f32]);
+        self.0.take_if(|shape| shape.revision != revision);
+        let shape = self.0.get_or_insert_with(|| Shape {
+            revision,
+            taps: iris.taps(),
+            true_reaches: iris.true_reaches(),
+            ray_shares: iris.running_ray_share(),
+        });
+        IrisTables {
+            iris,
+            taps: shape.taps,
+            true_reach: graph.table("sensor.true_reach", revision, &shape.true_reaches),
+            rays: graph.table("sensor.rays", revision, &shape.ray_shares),
+        }
+    }
+}
 
 #[cfg(test)]
 mod tests {

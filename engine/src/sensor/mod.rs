@@ -36,7 +36,7 @@ use crate::graph::{Graph, Image};
 #[derive(Default)]
 pub struct Sensor {
     adaptation: exposure::Adaptation,
-    rays: iris::RayCache,
+    irises: iris::IrisCache,
 }
 
 impl Sensor {
@@ -62,18 +62,18 @@ impl Sensor {
         if let Some(mut tally) = self.adaptation.take_tally() {
             meter::measure(graph, viewpoint, frame, exposure, inputs, &mut tally);
         }
-        let iris = iris::Iris::of(frame);
+        let tables = self.irises.tables(graph, iris::Iris::of(frame));
+        let iris = tables.iris;
         let sun = sun::glow(viewpoint, frame, &iris);
-        let blurred = blur::apply(graph, viewpoint, frame, &iris, inputs);
+        let blurred = blur::apply(graph, viewpoint, frame, &tables, inputs);
         let light = blurred.as_ref().unwrap_or(inputs.light);
         let glare = glare::spread(graph, light);
         let spikes = spikes::find(graph, frame, &iris, &sun, light, &glare);
-        let ray_table = iris.ray_table(graph, &mut self.rays);
-        let optics = develop::Optics { light, iris, ray_table, sun, glare, spikes };
+        let optics = develop::Optics { light, iris, ray_table: tables.rays, sun, glare, spikes };
         develop::finish(graph, viewpoint, frame, exposure, &optics, inputs.overlay)
     }
 
-    /// Whether a still picture's exposure has stopped changing.
+    /// Whether more frames of the same view would change neither the exposure nor the reading.
     pub fn is_settled(&self) -> bool {
         self.adaptation.is_settled()
     }

@@ -67,6 +67,9 @@ pub struct SensorSettings {
     /// Stops added to an Enhanced or Automatic picture.
     #[serde(deserialize_with = "number::deserialize")]
     pub compensation: f64,
+    /// Stops added to Enhanced's diffuse sky alone.
+    #[serde(deserialize_with = "number::deserialize")]
+    pub sky_stops: f64,
     /// Multiplies the speed of adaptation; 0 holds.
     #[serde(deserialize_with = "number::deserialize")]
     pub rate: f64,
@@ -109,6 +112,7 @@ impl Default for SensorSettings {
             pinned: false,
             ev: None,
             compensation: 0.0,
+            sky_stops: 0.0,
             rate: 1.0,
             hold: false,
             bright_range: 24.0,
@@ -129,7 +133,7 @@ impl Default for SensorSettings {
 impl SensorSettings {
     /// The values that `ev` may take.
     pub const EV: RangeInclusive<f64> = -32.0..=48.0;
-    /// The values that `compensation` may take.
+    /// The values that `compensation` and `sky_stops` may take.
     pub const COMPENSATION: RangeInclusive<f64> = -8.0..=8.0;
     /// The values that `rate` may take.
     pub const RATE: RangeInclusive<f64> = 0.0..=4.0;
@@ -149,6 +153,7 @@ impl SensorSettings {
         check_ranges([
             ("ev", self.ev.unwrap_or(0.0), Self::EV),
             ("compensation", self.compensation, Self::COMPENSATION),
+            ("sky_stops", self.sky_stops, Self::COMPENSATION),
             ("rate", self.rate, Self::RATE),
             ("bright_range", self.bright_range, Self::BRIGHT_RANGE),
             ("dark_range", self.dark_range, Self::DARK_RANGE),
@@ -166,6 +171,11 @@ impl SensorSettings {
     /// Whether the scene is to be drawn as a composite and not in physical light.
     pub fn is_enhanced(&self) -> bool {
         self.mode == Mode::Enhanced && !self.is_pinned()
+    }
+
+    /// `rate`, or 0 while held.
+    pub fn adaptation_rate(&self) -> f64 {
+        if self.hold { 0.0 } else { self.rate }
     }
 
     /// The exposure value, if it is pinned or manual.

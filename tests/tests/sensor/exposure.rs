@@ -1,6 +1,7 @@
 //! The dials, the meter and adaptation.
 
 use glam::{UVec2, Vec2, Vec3};
+use starlens_engine::photometry::CD_M2_PER_NW;
 use starlens_engine::sensor::{Lens, Mode};
 
 use crate::rig::{Rig, Scene, assert_near};
@@ -62,6 +63,20 @@ fn adaptation_takes_0_4_s_toward_light_and_3_5_s_toward_dark() {
 }
 
 #[test]
+fn a_live_view_is_unsettled_until_it_has_adapted() {
+    let (mut rig, scene) = (rig(Mode::Automatic), Scene::flat(8, 5.0));
+    (rig.elapsed_s, rig.frame.settings.rate) = (0.1, 4.0);
+    rig.shoot(&scene);
+    while !rig.sensor.is_settled() {
+        rig.shoot(&scene);
+    }
+    assert_near(rig.reading().ev, metered_ev(5.0), HALF_A_BIN);
+    rig.frame.settings.compensation = 1.0;
+    rig.shoot(&scene);
+    assert!(!rig.sensor.is_settled());
+}
+
+#[test]
 fn the_meter_ignores_empty_sky_overlays_and_glints() {
     let mut rig = rig(Mode::Automatic);
     let planet = |at: UVec2| Vec3::splat(if at.x < 24 { 900.0 } else { 0.0 });
@@ -115,8 +130,11 @@ fn enhanced_holds_daylight_in_vacuum_and_meters_in_air() {
 #[test]
 fn enhanced_lifts_the_sky_unless_pinned() {
     let (mut rig, sky) = (rig(Mode::Enhanced), Scene::flat(8, 1e-3).into_sky());
-    let gained = 2.0_f64.powi(23) * 1e-3 / 30_000.0;
-    assert_near(rig.shoot(&sky).at(4, 4).y, gained / (1.0 + 2.0 * gained), 3e-4);
+    for stops in [0.0, -3.0] {
+        rig.frame.settings.sky_stops = stops;
+        let knees = stops.exp2() * 1e-3 / CD_M2_PER_NW / 110.0;
+        assert_near(rig.shoot(&sky).at(4, 4).y, 0.15 * knees.asinh(), 3e-4);
+    }
     rig.frame.settings.ev = Some(-8.0);
     assert_near(rig.shoot(&sky).at(4, 4).y, 1e-3 * 256.0 / 1.2, 3e-4);
 }
@@ -131,6 +149,7 @@ fn the_probe_reads_physical_light_and_distance() {
         (Mode::Enhanced, ramp, false),
     ] {
         let mut rig = rig(mode);
+        rig.frame.zenith_air_cd_m2 = 3e-4;
         rig.frame.probe_uv = Some(Vec2::new(11.5, 4.5) / 16.0);
         settled_ev(&mut rig, &scene);
         rig.shoot(&scene);

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align, Slider, TextEdit, Ui};
+use egui::{Align, Id, Slider, TextEdit, Ui};
 use starlens_engine::sensor::parse_number;
 
+const NAME_WIDTH: f32 = 92.0;
 const FIELD_WIDTH: f32 = 66.0;
 
 /// Where a dial clicks.
@@ -32,37 +33,35 @@ struct Entry {
 }
 
 impl Dial {
-    /// Draws one row of a three-column grid, and says whether it changed `value`.
+    /// Draws one row, and says whether it changed `value`.
     pub fn show(&self, ui: &mut Ui, value: &mut f64) -> bool {
         let before = *value;
         let id = ui.id().with(self.name);
         let mut entry: Entry = ui.data(|data| data.get_temp(id)).unwrap_or_default();
 
-        ui.label(self.name).on_hover_text(self.help);
-        let mut mark = self.nearest_mark(*value);
-        let slider = Slider::new(&mut mark, 0..=self.last_mark()).show_value(false);
-        if ui.add(slider).on_hover_text(self.help).changed() {
-            (*value, entry.refusal) = (self.value_at(mark), None);
-        }
-        self.field(ui, value, &mut entry);
-        ui.end_row();
-
+        ui.horizontal(|ui| {
+            let (start, gap) = (ui.cursor().left(), ui.spacing().item_spacing.x);
+            ui.label(self.name).on_hover_text(self.help);
+            ui.add_space(start + NAME_WIDTH - ui.cursor().left());
+            ui.spacing_mut().slider_width = ui.available_width() - FIELD_WIDTH - gap;
+            let mut mark = self.nearest_mark(*value);
+            let slider = Slider::new(&mut mark, 0..=self.last_mark()).show_value(false);
+            if ui.add(slider).on_hover_text(self.help).changed() {
+                (*value, entry.refusal) = (self.value_at(mark), None);
+            }
+            self.field(ui, id.with("field"), value, &mut entry);
+        });
         if let Some(refusal) = &entry.refusal {
-            ui.label("");
-            ui.add(
-                egui::Label::new(egui::RichText::new(refusal).color(ui.visuals().error_fg_color))
-                    .wrap(),
-            );
-            ui.end_row();
+            ui.colored_label(ui.visuals().warn_fg_color, refusal);
         }
         ui.data_mut(|data| data.insert_temp(id, entry));
         *value != before
     }
 
-    fn field(&self, ui: &mut Ui, value: &mut f64, entry: &mut Entry) {
+    fn field(&self, ui: &mut Ui, id: Id, value: &mut f64, entry: &mut Entry) {
         let mut text = entry.text.clone().unwrap_or_else(|| (self.label)(*value));
         let edit = TextEdit::singleline(&mut text).horizontal_align(Align::RIGHT).char_limit(24);
-        let mut output = edit.desired_width(FIELD_WIDTH).show(ui);
+        let mut output = edit.id(id).desired_width(FIELD_WIDTH).show(ui);
         if output.response.gained_focus() {
             let whole = egui::text::CCursorRange::select_all(&output.galley);
             output.state.cursor.set_char_range(Some(whole));

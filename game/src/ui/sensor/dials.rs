@@ -71,6 +71,9 @@ pub const COMPENSATION: Dial = Dial {
     label: |stops| format!("{stops:+.1} EV"),
 };
 
+pub const SKY: Dial =
+    Dial { name: "Sky", help: "Stops added to the Milky Way's glow alone.", ..COMPENSATION };
+
 pub const FOCAL_LENGTH: Dial = Dial {
     name: "Focal length",
     help: "Before zoom, on a sensor 24 mm high.",

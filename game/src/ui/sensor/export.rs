@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use egui::{DragValue, ProgressBar, TextEdit, Ui};
 use glam::UVec2;
@@ -20,6 +21,9 @@ const FORMATS: [(Format, &str, &str); 5] = [
     (Format::Exr, "EXR", "Physical light in cd/m², before the optics."),
     (Format::Fits, "FITS", "V radiance with sky coordinates, before the optics."),
 ];
+
+/// A still window draws nothing unless it is asked to.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
 pub struct Export {
@@ -92,7 +96,7 @@ impl Export {
         let settings = &mut view.sensor;
         settings.assist = Assist::Off;
         // A held exposure came from an earlier scene, so the photo cannot meter it again.
-        if settings.mode == Mode::Automatic && (settings.hold || settings.rate == 0.0) {
+        if settings.mode == Mode::Automatic && settings.adaptation_rate() == 0.0 {
             settings.ev = settings.ev.or(around.reading.map(|reading| reading.ev));
         }
         let folders = directories::UserDirs::new();
@@ -158,6 +162,7 @@ impl Stage {
             }
             Self::Working(job) => {
                 job.progress = job.reports.try_iter().last().unwrap_or(job.progress);
+                ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
                 ui.add(ProgressBar::new(job.progress.share).text(job.progress.task));
                 if let Some(thread) = job.thread.take_if(|thread| thread.is_finished()) {
                     let outcome = thread

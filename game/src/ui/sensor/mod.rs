@@ -5,7 +5,7 @@ mod dials;
 mod export;
 mod readout;
 
-use egui::{CollapsingHeader, Grid, Ui};
+use egui::{CollapsingHeader, Ui};
 use glam::{UVec2, Vec2};
 use starlens_engine::gpu::OutputSpace;
 use starlens_engine::sensor::{Assist, Lens, Look, Mode, Reading, SensorSettings};
@@ -104,14 +104,12 @@ impl Panel {
     }
 
     fn lens_dials(&mut self, ui: &mut Ui, lens: &mut Lens, rows: u32) {
-        dial_grid(ui, |ui| {
-            let mut unzoomed_mm = lens.focal_length_mm() / lens.zoom;
-            if dials::FOCAL_LENGTH.show(ui, &mut unzoomed_mm) {
-                lens.set_focal_length_mm(unzoomed_mm * lens.zoom);
-            }
-            dials::ZOOM.show(ui, &mut lens.zoom);
-            dials::FOCUS.show(ui, &mut lens.focus_m);
-        });
+        let mut unzoomed_mm = lens.focal_length_mm() / lens.zoom;
+        if dials::FOCAL_LENGTH.show(ui, &mut unzoomed_mm) {
+            lens.set_focal_length_mm(unzoomed_mm * lens.zoom);
+        }
+        dials::ZOOM.show(ui, &mut lens.zoom);
+        dials::FOCUS.show(ui, &mut lens.focus_m);
         ui.checkbox(&mut self.focuses_on_click, "Click the picture to focus");
         ui.weak(format!(
             "{:.1}° field, hyperfocal {:.1} m, Airy disk {:.2} px",
@@ -128,14 +126,15 @@ fn exposure_dials(
     settings: &mut SensorSettings,
     reading: Option<&Reading>,
 ) {
-    dial_grid(ui, |ui| {
-        dials::SHUTTER.show(ui, &mut lens.shutter_s);
-        dials::APERTURE.show(ui, &mut lens.f_number);
-        dials::ISO.show(ui, &mut lens.iso);
-        if settings.fixed_ev(lens).is_none() {
-            dials::COMPENSATION.show(ui, &mut settings.compensation);
-        }
-    });
+    dials::SHUTTER.show(ui, &mut lens.shutter_s);
+    dials::APERTURE.show(ui, &mut lens.f_number);
+    dials::ISO.show(ui, &mut lens.iso);
+    if settings.fixed_ev(lens).is_none() {
+        dials::COMPENSATION.show(ui, &mut settings.compensation);
+    }
+    if settings.is_enhanced() {
+        dials::SKY.show(ui, &mut settings.sky_stops);
+    }
     ui.horizontal(|ui| {
         let mut is_pinned = settings.is_pinned();
         let pin = ui.checkbox(&mut is_pinned, "Pin");
@@ -146,27 +145,25 @@ fn exposure_dials(
         let meters = settings.mode == Mode::Automatic && !settings.is_pinned();
         ui.add_enabled(meters, egui::Checkbox::new(&mut settings.hold, "Hold"))
             .on_hover_text("Stop following the meter.");
-        ui.weak(format!("The dials make EV {:.1}", lens.ev()));
+        if settings.fixed_ev(lens) != Some(lens.ev()) {
+            ui.weak(format!("Manual would be EV {:.1}", lens.ev()));
+        }
     });
 }
 
 fn meter_dials(ui: &mut Ui, settings: &mut SensorSettings) {
-    dial_grid(ui, |ui| {
-        dials::RATE.show(ui, &mut settings.rate);
-        dials::BRIGHT_RANGE.show(ui, &mut settings.bright_range);
-        dials::DARK_RANGE.show(ui, &mut settings.dark_range);
-    });
+    dials::RATE.show(ui, &mut settings.rate);
+    dials::BRIGHT_RANGE.show(ui, &mut settings.bright_range);
+    dials::DARK_RANGE.show(ui, &mut settings.dark_range);
 }
 
 fn look_dials(ui: &mut Ui, settings: &mut SensorSettings, output: OutputSpace) {
     choice(ui, &mut settings.look, &LOOKS);
-    dial_grid(ui, |ui| {
-        dials::BALANCE.show(ui, &mut settings.balance_k);
-        dials::SPIKES.show(ui, &mut settings.spikes);
-        if matches!(output, OutputSpace::Hdr10 | OutputSpace::ScRgb) {
-            dials::PEAK.show(ui, &mut settings.peak);
-        }
-    });
+    dials::BALANCE.show(ui, &mut settings.balance_k);
+    dials::SPIKES.show(ui, &mut settings.spikes);
+    if matches!(output, OutputSpace::Hdr10 | OutputSpace::ScRgb) {
+        dials::PEAK.show(ui, &mut settings.peak);
+    }
     ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut settings.glare, "Glare");
         ui.checkbox(&mut settings.noise, "Noise");
@@ -184,11 +181,6 @@ fn look_dials(ui: &mut Ui, settings: &mut SensorSettings, output: OutputSpace) {
 
 fn section(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(name).show_unindented(ui, contents);
-}
-
-fn dial_grid(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
-    const NAME_WIDTH: f32 = 84.0;
-    Grid::new("dials").num_columns(3).min_col_width(NAME_WIDTH).show(ui, rows);
 }
 
 /// A row of named choices with their help. Says whether one was clicked.

@@ -23,7 +23,7 @@ fn exposure_source(settings: &SensorSettings) -> &'static str {
     match settings.mode {
         _ if settings.is_pinned() => "pinned",
         Mode::Enhanced => "composite: sky and stars are lifted",
-        Mode::Automatic if settings.hold || settings.rate == 0.0 => "metered, held",
+        Mode::Automatic if settings.adaptation_rate() == 0.0 => "metered, held",
         Mode::Automatic => "metered",
         Mode::Manual => "set by the dials",
     }
@@ -103,7 +103,7 @@ fn probe_text(probe: &Probe, is_enhanced: bool) -> String {
     match probe.is_physical {
         _ if cd_m2 <= 0.0 => "too dark for this exposure".to_owned(),
         true => light,
-        false if is_enhanced => format!("{light}, as relit"),
+        false if is_enhanced => format!("{light}, lifted"),
         false => format!("over {luminance}: clipped"),
     }
 }
