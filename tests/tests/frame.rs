@@ -117,9 +117,7 @@ fn every_resource_can_be_inspected_and_a_pixel_s_value_is_the_image_s() {
         let (probe, ..) =
             inspect(Some(Inspection { mip: 99, layer: 99, ..Inspection::of(resource.name) }));
         assert!(
-            probe.is_some_and(|probe| probe.word_count > 0
-                || resource.passes.is_none()
-                || !resource.is_kept),
+            probe.is_some_and(|probe| probe.word_count > 0 || resource.bytes == 0),
             "{}",
             resource.name
         );
@@ -186,4 +184,23 @@ fn no_driver_or_no_display_is_one_sentence_with_a_remedy() {
         assert_eq!((code, &*printed, errors.lines().count()), (Some(1), "", 1), "{errors}");
         assert!(errors.starts_with(beginning) && errors.contains(remedy), "{errors}");
     }
+}
+
+#[test]
+fn a_warmed_flight_home_makes_no_pipeline() {
+    let far_away = View { journey: Some(1.0), camera: Default::default(), ..view(&[]) };
+    let mut planetarium = on_validated_gpu(|gpu| {
+        Planetarium::on(gpu, Assets::shipped(), &far_away, Patience::Exact).unwrap()
+    });
+    let draw = |planetarium: &mut Planetarium| {
+        let shot = Shot { elapsed_s: 3.0, has_interface: true, ..Shot::of(SIZE) };
+        planetarium.draw(&shot, |graph, images| graph.present(&images.display)).unwrap();
+        planetarium.runner.statistics().pipelines
+    };
+    draw(&mut planetarium);
+    planetarium.warm().unwrap();
+    let warmed = draw(&mut planetarium);
+    planetarium.stage.observatory.travel_to(0.0);
+    assert_eq!((0..14).map(|_| draw(&mut planetarium)).max(), Some(warmed));
+    assert!(planetarium.runner.results().gpu_ms("bodies.globe").is_some(), "it reached Earth");
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use glam::UVec2;
-use starlens::planetarium::{Capture, Patience, Planetarium};
+use starlens::planetarium::{Capture, Patience, Planetarium, Stage, check_assets};
 use starlens::view::View;
 use starlens_engine::files::{Assets, write_atomically};
-use starlens_engine::gpu::{Blend, Format};
+use starlens_engine::gpu::{Blend, Format, Limits};
 use starlens_tests::{Validated, binary, on_validated_gpu};
 
 const NATIVE: &str = "data/layouts/native.toml";
@@ -159,6 +159,30 @@ fn a_wrong_edit_keeps_the_last_good_frame_and_check_says_the_same() {
             "outline.toml:9: `parameters.width_px.default` is 9. Use a value from 1 to 8.",
         ),
         (
+            PASS,
+            "normals =",
+            "normal =",
+            "outline.toml:5: there is no row or image named `normal`. Did you mean `normals`?",
+        ),
+        (
+            PASS,
+            "width_px",
+            "smooth",
+            "outline.toml:9: `parameters.smooth` cannot be a name in GLSL",
+        ),
+        (
+            SHADER,
+            "void main() {",
+            "void main() { double wide = view.jitter_px.x;",
+            "outline.comp: it needs the SPIR-V capability Float64",
+        ),
+        (
+            SHADER,
+            "void main() {",
+            "shared vec4 vast[65536]; void main() {",
+            "outline.comp: it shares 1048576 bytes",
+        ),
+        (
             SHADER,
             "smoothstep",
             "smothstep",
@@ -260,5 +284,53 @@ fn the_shipped_files_pass_check() {
             .iter()
             .all(|kind| said.contains(&format!("a good {kind}\n"))),
         "{said}"
+    );
+}
+
+#[test]
+fn a_broken_shader_is_refused_even_where_it_is_not_in_use() {
+    let far_away = View { journey: Some(1.0), camera: Default::default(), ..earth() };
+    let mut stage =
+        Stage::new(Assets::shipped(), &far_away, Patience::Live, Limits::TYPICAL).unwrap();
+    for shader in [
+        "scene/bodies/globe.comp",
+        "sensor/meter.comp",
+        "upscale/bilinear.comp",
+        "inspect/buffer.comp",
+    ] {
+        let assets =
+            Assets::shipped().with_text(&format!("shaders-glsl/{shader}"), shader, "nonsense");
+        assert!(
+            check_assets(&mut stage, &assets)
+                .is_err_and(|error| error.to_string().starts_with(shader)),
+            "{shader}"
+        );
+    }
+}
+
+#[test]
+fn files_that_would_be_ignored_or_run_twice_are_named() {
+    let refusal = |folder: &Path, path: &str| {
+        let checked = binary("starlens")
+            .arg("check")
+            .arg(folder.join(path))
+            .arg("--mods")
+            .arg(folder)
+            .output()
+            .unwrap();
+        String::from_utf8(checked.stderr).unwrap()
+    };
+    let folder = example();
+    save(folder.path(), "shaders-glsl/spare.comp", "garbage");
+    assert!(refusal(folder.path(), "shaders-glsl/spare.comp").contains("no pass uses it"));
+    save(
+        folder.path(),
+        "data/passes/old/outline.TOML",
+        &std::fs::read_to_string(folder.path().join(PASS)).unwrap(),
+    );
+    assert!(refusal(folder.path(), PASS).contains("there is already a pass named `outline`"));
+    assert!(
+        refusal(&folder.path().join("data"), "passes/outline.toml")
+            .contains("Move it to data/layouts.")
     );
 }

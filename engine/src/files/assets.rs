@@ -19,6 +19,8 @@ const MOST_TEXT_BYTES: u64 = 4 << 20;
 const MOST_FOLDER_DEPTH: usize = 16;
 /// Files that people edit. They are read once, so a later edit cannot reach a running frame.
 const TEXT_EXTENSIONS: [&str; 5] = ["toml", "glsl", "comp", "vert", "frag"];
+/// What `data/` holds that people edit.
+pub const DATA_FOLDERS: [&str; 5] = ["layouts", "passes", "fields", "views", "bodies"];
 const ROOTS: [&str; 2] = ["data", "shaders-glsl"];
 
 #[derive(Embed)]
@@ -45,7 +47,6 @@ struct Modded {
 /// inside the mods folder are served, so no path can lead out of it.
 #[derive(Clone, Debug, Default)]
 pub struct Assets {
-    mods_folder: Option<Arc<Path>>,
     modded: Arc<BTreeMap<String, Modded>>,
     revision: u64,
 }
@@ -62,11 +63,15 @@ impl Assets {
         for root in ROOTS.into_iter().filter(|root| folder.join(root).is_dir()) {
             scan(&folder.join(root), root, &mut modded)?;
         }
-        Ok(Self {
-            mods_folder: Some(folder.into()),
-            modded: Arc::new(modded),
-            revision: next_revision(),
-        })
+        let misplaced = |name: &&str| modded.is_empty() && folder.join(name).is_dir();
+        if let Some(name) = DATA_FOLDERS.into_iter().find(misplaced) {
+            return Err(Problem::new(
+                folder.join(name).display(),
+                "no mod is looked for here",
+                format!("Move it to data/{name}."),
+            ));
+        }
+        Ok(Self { modded: Arc::new(modded), revision: next_revision() })
     }
 
     /// These assets with one text file added or replaced. Problems in it are blamed on `origin`.
@@ -90,11 +95,6 @@ impl Assets {
     pub fn cache_folder() -> Option<PathBuf> {
         let chosen = std::env::var_os("STARLENS_CACHE").map(PathBuf::from);
         chosen.or_else(|| Some(user_folders()?.cache_dir().to_owned()))
-    }
-
-    /// The folder that this snapshot was taken of.
-    pub fn mods_folder(&self) -> Option<&Path> {
-        self.mods_folder.as_deref()
     }
 
     /// Differs between any two snapshots that may differ.
@@ -209,8 +209,13 @@ fn scan(folder: &Path, prefix: &str, found: &mut BTreeMap<String, Modded>) -> Re
         if origin.is_dir() {
             scan(&origin, &path, found)?;
         } else if origin.is_file() {
-            let is_text =
-                name.rsplit_once('.').is_some_and(|(_, end)| TEXT_EXTENSIONS.contains(&end));
+            let (stem, extension) = path.rsplit_once('.').unwrap_or_default();
+            let text_extension =
+                TEXT_EXTENSIONS.into_iter().find(|known| known.eq_ignore_ascii_case(extension));
+            let (is_text, path) = (
+                text_extension.is_some(),
+                text_extension.map_or(path.clone(), |extension| format!("{stem}.{extension}")),
+            );
             let saved_at = origin.metadata().and_then(|file| file.modified()).ok();
             found.insert(
                 path,

@@ -6,7 +6,7 @@ mod cache;
 mod problem;
 mod toml_file;
 
-pub use assets::{Assets, read_text};
+pub use assets::{Assets, DATA_FOLDERS, read_text};
 pub use atomic::{create_atomically, write_atomically};
 pub use cache::DiskCache;
 pub use problem::{BadValue, Problem, suggest};

@@ -81,7 +81,7 @@ fn describe(instance: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surfa
     } else if !offers(khr::push_descriptor::NAME) {
         Err("lacks push descriptors")
     } else if !Features::wanted_of(instance, raw).are_enough() {
-        Err("lacks scalar block layout or formatless image stores")
+        Err("lacks scalar block layout, 64-bit integers or formatless image stores")
     } else {
         let lack = if surface.is_some() { "cannot present to this window" } else { "cannot draw" };
         (0..families.len() as u32).find(suits).ok_or(lack)
@@ -132,9 +132,10 @@ impl Features {
         wanted
     }
 
-    /// Vulkan 1.3 itself guarantees the other features that the engine cannot do without.
+    /// Vulkan 1.3 guarantees the rest of what the engine needs; [`super::Limits`] has what is optional.
     fn are_enough(&self) -> bool {
         self.v1_2.scalar_block_layout == vk::TRUE
+            && self.v1_0.shader_int64 == vk::TRUE
             && self.v1_0.shader_storage_image_write_without_format == vk::TRUE
     }
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::adapter::{self, Features};
 use super::instance::Instance;
 use super::swapchain::Surface;
-use super::{Blend, Edge, Format, GpuError, ImageDesc, Sampler, ValidationLog, image};
+use super::{Blend, Edge, Format, GpuError, ImageDesc, Limits, Sampler, ValidationLog, image};
 
 /// Which device to open, and how.
 #[derive(Clone, Debug, Default)]
@@ -22,25 +22,6 @@ pub struct GpuOptions {
     pub name: Option<String>,
     /// Runs under the validation layer, synchronisation checks included, and logs here.
     pub validation: Option<ValidationLog>,
-}
-
-/// The bounds of a device that pictures and layouts must keep to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    /// The longest side of a flat image.
-    pub max_image_size: u32,
-    /// The most samples that colour and depth attachments both allow.
-    pub max_samples: u32,
-    /// The most colour attachments of one pass.
-    pub max_attachments: u32,
-    /// The largest buffer that a shader can bind.
-    pub max_storage_buffer_bytes: u64,
-    /// The largest single allocation.
-    pub max_allocation_bytes: u64,
-    /// The most workgroups of one dispatch, on each axis.
-    pub max_workgroups: [u32; 3],
-    /// What the offset of a parameter block must be a multiple of.
-    pub params_alignment_bytes: u64,
 }
 
 /// An open device. Clones share it.
@@ -144,7 +125,7 @@ impl Gpu {
             objects_created: AtomicU64::new(0),
             objects_retired: AtomicU64::new(0),
             name: adapter.name,
-            limits: Limits::new(&properties.limits, v1_1.max_memory_allocation_size),
+            limits: Limits::new(&properties.limits, &features, v1_1.max_memory_allocation_size),
             has_anisotropy: features.v1_0.sampler_anisotropy == vk::TRUE,
             samplers: Mutex::default(),
             retired: Mutex::default(),
@@ -204,33 +185,6 @@ impl Gpu {
         unsafe { self.0.raw.queue_wait_idle(*queue) }?;
         self.0.destroy_retired(u64::MAX);
         Ok(())
-    }
-}
-
-impl Limits {
-    /// Those of a usual desktop GPU, for planning without one.
-    pub const TYPICAL: Self = Self {
-        max_image_size: 16_384,
-        max_samples: 8,
-        max_attachments: 8,
-        max_storage_buffer_bytes: u32::MAX as u64,
-        max_allocation_bytes: u32::MAX as u64,
-        max_workgroups: [65_535; 3],
-        params_alignment_bytes: 64,
-    };
-
-    fn new(limits: &vk::PhysicalDeviceLimits, max_allocation_bytes: u64) -> Self {
-        let samples =
-            limits.framebuffer_color_sample_counts & limits.framebuffer_depth_sample_counts;
-        Self {
-            max_image_size: limits.max_image_dimension2_d,
-            max_samples: 1 << samples.as_raw().ilog2(),
-            max_attachments: limits.max_color_attachments,
-            max_storage_buffer_bytes: limits.max_storage_buffer_range.into(),
-            max_allocation_bytes,
-            max_workgroups: limits.max_compute_work_group_count,
-            params_alignment_bytes: limits.min_uniform_buffer_offset_alignment,
-        }
     }
 }
 

@@ -13,6 +13,7 @@ mod error;
 mod format;
 mod image;
 mod instance;
+mod limits;
 mod memory;
 mod pipeline;
 mod recorder;
@@ -23,10 +24,11 @@ mod ui;
 pub use describe::{
     Blend, Cull, DepthUse, DrawState, Edge, ImageDesc, MOST_ATTACHMENTS, Sampler, Subresources,
 };
-pub use device::{Gpu, GpuOptions, Limits};
+pub use device::{Gpu, GpuOptions};
 pub use error::GpuError;
 pub use format::{Format, OutputSpace};
 pub use instance::ValidationLog;
+pub use limits::Limits;
 pub use swapchain::{Swapchain, Window};
 pub use ui::UiFrame;
 

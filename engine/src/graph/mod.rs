@@ -39,7 +39,7 @@ pub use error::GraphError;
 pub use feedback::{PassTime, Readback};
 pub use kept::{HistoryStatus, Reset};
 pub use plan::{BarrierReport, PassReport, PassStatus, PlanReport, ResourceReport};
-pub use run::{RunStatistics, Runner, check_shaders};
+pub use run::{RunStatistics, Runner, ShaderCheck};
 pub use structure::PassKind;
 
 /// A lasting copy of a name that was built at run time. Each distinct name is stored once.

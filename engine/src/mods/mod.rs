@@ -70,6 +70,23 @@ impl Setup {
         }
         let passes =
             paths.iter().map(|path| ModPass::load(assets, path)).collect::<Result<Vec<_>, _>>()?;
+        if let Some((index, twin)) = passes.iter().enumerate().find(|(index, pass)| {
+            passes[..*index].iter().any(|earlier| earlier.name() == pass.name())
+        }) {
+            let cause = format!("there is already a pass named `{}`", twin.name());
+            return Err(Problem::new(
+                assets.origin(&paths[index]),
+                cause,
+                "Rename one, or move it out of the folder.",
+            ));
+        }
+        let is_stray = |path: &String| LayoutKind::ALL.iter().all(|kind| kind.path() != path);
+        for stray in assets.list("data/layouts", ".toml").into_iter().filter(is_stray) {
+            tracing::warn!(
+                "{} is not used; only native.toml and temporal.toml are.",
+                assets.origin(&stray)
+            );
+        }
         let prepare = |kind: LayoutKind| {
             let layout = Layout::load(assets, kind.path())?;
             if kind == LayoutKind::Temporal && layout.samples() > 1 {

@@ -87,6 +87,29 @@ impl Context<'_> {
         }
     }
 
+    /// A missing row is the pass's fault if the name is a slip, and may be if only one layout has it.
+    fn explain(&self, pass: &ModPass, name: &str, mut problem: Problem) -> Problem {
+        let names = || {
+            self.layout.names().chain(self.running.iter().filter_map(|&index| self.output(index)))
+        };
+        if names().any(|known| known == name) {
+            return problem;
+        }
+        if let Some(near) = names().find(|known| strsim::damerau_levenshtein(known, name) == 1) {
+            let cause = format!("there is no row or image named `{name}`");
+            return pass.file.problem_at(
+                &format!("reads.{name}"),
+                cause,
+                format!("Did you mean `{near}`?"),
+            );
+        }
+        if pass.record.layout.is_none() {
+            problem.remedy +=
+                " Or keep the pass to the other layout, with the key `layout` in its file.";
+        }
+        problem
+    }
+
     fn dependencies(&self, index: usize) -> Result<Vec<Dependency>, Problem> {
         let pass = &self.passes[index];
         let mut found = Vec::new();
@@ -94,7 +117,9 @@ impl Context<'_> {
             let key = format!("reads.{name}");
             let Some(writer) = self.writer_of(name) else {
                 if name != DEPTH_ROW {
-                    self.layout.require(name, channels, pass.name())?;
+                    self.layout
+                        .require(name, channels, pass.name())
+                        .map_err(|problem| self.explain(pass, name, problem))?;
                 }
                 continue;
             };

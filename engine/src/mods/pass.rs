@@ -19,6 +19,10 @@ const MOST_PARAMETERS: usize = 32;
 /// What every mod shader is given, besides what its file asks for.
 const GIVEN_NAMES: [&str; 6] = ["picture", "result", "view", "exposure", "sliders", "params"];
 
+/// The keywords and reserved words that make tempting names. The compiler refuses the rest.
+const GLSL_WORDS: &str = "smooth flat sample filter input output half fixed active common partition \
+                          buffer shared uniform in out patch centroid precision precise default long short";
+
 /// A place in the frame, named for the step that it follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -253,12 +257,12 @@ fn check_name(key: &str, name: &str, taken: &[&str]) -> Result<(), BadValue> {
             "Remove or rename it.",
         ));
     }
-    match is_identifier(name) {
+    match is_identifier(name) && !GLSL_WORDS.split(' ').any(|word| word == name) {
         true => Ok(()),
         false => Err(BadValue::new(
             key,
             "cannot be a name in GLSL",
-            "Use letters, digits and single underscores, a letter first.",
+            "Use letters, digits and single underscores, a letter first, and no keyword.",
         )),
     }
 }

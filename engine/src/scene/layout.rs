@@ -120,7 +120,7 @@ impl Layout {
     }
 
     /// The names that passes may read: its rows, and depth.
-    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         self.rows.iter().map(|row| row.name).chain([DEPTH_ROW])
     }
 

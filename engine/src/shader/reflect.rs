@@ -3,11 +3,13 @@
 use glam::UVec3;
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
-use rspirv::spirv::{Decoration, Dim, ExecutionMode, ImageFormat, Op, StorageClass, Word};
+use rspirv::spirv::{
+    Capability, Decoration, Dim, ExecutionMode, ImageFormat, Op, StorageClass, Word,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::{ReflectedField, ReflectedType};
-use crate::gpu::{DescriptorKind, ViewKind};
+use crate::gpu::{DescriptorKind, Limits, ViewKind};
 
 /// An image or block that a shader declares.
 #[derive(Clone, Debug)]
@@ -38,6 +40,7 @@ pub struct Module {
     spirv: dr::Module,
     pub bindings: Vec<Binding>,
     pub workgroup_size: UVec3,
+    shared_bytes: u64,
 }
 
 impl Module {
@@ -48,6 +51,14 @@ impl Module {
         let tables = Tables::new(&spirv);
         let variables =
             spirv.types_global_values.iter().filter(|value| value.class.opcode == Op::Variable);
+        let is_shared = |variable: &&Instruction| {
+            variable.operands[0] == Operand::StorageClass(StorageClass::Workgroup)
+        };
+        let pointees =
+            variables.clone().filter(is_shared).filter_map(|variable| variable.result_type);
+        let shared_bytes = pointees
+            .map(|pointer| tables.packed_bytes(tables.follow(tables.definitions[&pointer], 1)))
+            .fold(0, u64::saturating_add);
         let bindings = variables
             .filter_map(|variable| tables.binding(variable).transpose())
             .collect::<Result<_, _>>()?;
@@ -58,7 +69,59 @@ impl Module {
                 }
                 _ => None,
             });
-        Ok(Self { spirv, bindings, workgroup_size: workgroup_size.unwrap_or(UVec3::ONE) })
+        Ok(Self {
+            spirv,
+            bindings,
+            shared_bytes,
+            workgroup_size: workgroup_size.unwrap_or(UVec3::ONE),
+        })
+    }
+
+    /// Says what the shader needs that a device with these limits lacks.
+    pub fn check_fits(&self, limits: &Limits) -> Result<(), String> {
+        for capability in
+            self.spirv.capabilities.iter().map(|line| line.operands[0].unwrap_capability())
+        {
+            use Capability::*;
+            let is_offered = match capability {
+                Float16 => limits.has_float16,
+                Int8 | Int16 | StorageBuffer8BitAccess | StorageBuffer16BitAccess => {
+                    limits.has_small_integers
+                }
+                Int64Atomics => limits.has_int64_atomics,
+                Shader | Int64 | ImageQuery | ImageGatherExtended | DerivativeControl
+                | DrawParameters | SampleRateShading => true,
+                StorageImageExtendedFormats | StorageImageWriteWithoutFormat => true,
+                GroupNonUniform
+                | GroupNonUniformVote
+                | GroupNonUniformArithmetic
+                | GroupNonUniformBallot => true,
+                GroupNonUniformShuffle | GroupNonUniformShuffleRelative | GroupNonUniformQuad => {
+                    true
+                }
+                _ => false,
+            };
+            if !is_offered {
+                return Err(format!(
+                    "it needs the SPIR-V capability {capability:?}, which is not on offer"
+                ));
+            }
+        }
+        let (size, (most, most_by_axis)) = (self.workgroup_size, limits.max_invocations);
+        if size.cmpgt(most_by_axis.into()).any()
+            || size.as_u64vec3().element_product() > most.into()
+        {
+            return Err(format!(
+                "its workgroup is {size}, and the most is {most} invocations within {most_by_axis:?}"
+            ));
+        }
+        match self.shared_bytes <= limits.max_shared_bytes {
+            true => Ok(()),
+            false => Err(format!(
+                "it shares {} bytes, and the most is {}",
+                self.shared_bytes, limits.max_shared_bytes
+            )),
+        }
     }
 
     /// The SPIR-V with each used binding at its index in `slots`, and the unused ones gone.
@@ -252,17 +315,35 @@ impl<'a> Tables<'a> {
             }
             Op::TypeArray | Op::TypeRuntimeArray => ReflectedType::Array {
                 element: Box::new(self.layout(self.follow(definition, 0))),
-                length: definition.operands.get(1).and_then(|_| {
-                    match self.follow(definition, 1).operands[..] {
-                        [Operand::LiteralBit32(length)] => Some(length as usize),
-                        _ => None,
-                    }
-                }),
+                length: self.array_length(definition),
                 stride_bytes: self
                     .decoration((id, None), Decoration::ArrayStride)
                     .unwrap_or_default(),
             },
             _ => ReflectedType::BuiltIn(self.glsl_name(definition)),
+        }
+    }
+
+    /// The size of a type with no padding, which is the least that it can take.
+    fn packed_bytes(&self, definition: &Instruction) -> u64 {
+        let inner = |operand| self.packed_bytes(self.follow(definition, operand));
+        match (definition.class.opcode, &definition.operands[..]) {
+            (Op::TypeFloat | Op::TypeInt, [Operand::LiteralBit32(bits), ..]) => u64::from(bits / 8),
+            (Op::TypeVector | Op::TypeMatrix, [_, Operand::LiteralBit32(count)]) => {
+                inner(0) * u64::from(*count)
+            }
+            (Op::TypeArray, _) => {
+                inner(0).saturating_mul(self.array_length(definition).unwrap_or(1) as u64)
+            }
+            (Op::TypeStruct, members) => (0..members.len()).map(inner).fold(0, u64::saturating_add),
+            _ => 4,
+        }
+    }
+
+    fn array_length(&self, array: &Instruction) -> Option<usize> {
+        match array.operands.get(1).map(|_| &self.follow(array, 1).operands[..])? {
+            [Operand::LiteralBit32(length)] => Some(*length as usize),
+            _ => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use starlens_engine::files::{Assets, Problem, TomlFile, read_text};
+use starlens_engine::files::{Assets, DATA_FOLDERS, Problem, TomlFile, read_text};
 use starlens_engine::galaxy::{Field, FieldOptions};
 use starlens_engine::gpu::Limits;
 use starlens_engine::mods::{LayoutKind, PASSES_FOLDER};
@@ -48,7 +48,18 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
         let place = place.ok_or_else(|| {
             Problem::new(path.display(), "a shader is checked as part of its pass", remedy)
         })?;
-        return check_frame(assets.with_text(&place, path, text)).map(|()| "shader");
+        check_frame(assets.clone().with_text(&place, path, text))?;
+        // If nonsense passes in its place, it has not been checked at all.
+        if check_frame(assets.with_text(&place, path, "nonsense")).is_ok() {
+            let remedy = "Name it in a pass file, or include it from a shader that is used.";
+            return Err(Problem::new(
+                path.display(),
+                "no pass uses it, so it cannot be checked",
+                remedy,
+            )
+            .into());
+        }
+        return Ok("shader");
     }
 
     let file = TomlFile::new(path.display().to_string(), &text);
@@ -88,11 +99,12 @@ fn mods_folder_around(path: &Path) -> Option<(PathBuf, String)> {
     let is_root = |folder: &&Path| {
         folder.ends_with("shaders-glsl")
             || folder.ends_with("data")
-                && path.strip_prefix(folder).is_ok_and(|rest| rest.iter().count() == 2)
+                && DATA_FOLDERS.iter().any(|name| path.starts_with(folder.join(name)))
     };
     let folder = path.ancestors().skip(1).find(is_root)?.parent()?;
-    let steps: Vec<_> =
-        path.strip_prefix(folder).ok()?.iter().map(|step| step.to_string_lossy()).collect();
+    let inside =
+        path.strip_prefix(folder).ok()?.with_extension(path.extension()?.to_ascii_lowercase());
+    let steps: Vec<_> = inside.iter().map(|step| step.to_string_lossy()).collect();
     Some((folder.to_owned(), steps.join("/")))
 }
 

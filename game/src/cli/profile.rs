@@ -108,11 +108,6 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
         gpu.name()
     );
 
-    if let Some(path) = &args.trace {
-        let trace = chrome_trace(recording.finished(), gpu.name()).to_string();
-        write_atomically(path, trace.as_bytes())
-            .with_context(|| format!("{} cannot be written", path.display()))?;
-    }
     let times = Summary::of(recording.finished().filter(|frame| frame.frame >= start_up.frames));
     let mut start_up_passes = Summary::of(recording.finished()).passes;
     start_up_passes.retain(|early| times.passes.iter().all(|pass| pass.name != early.name));
@@ -135,7 +130,13 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
         galaxy: planetarium.effects.galaxy.diagnostics(),
         against,
     };
-    if args.json { print_json(&report) } else { print(report.table()?.trim_end()) }
+    if args.json { print_json(&report) } else { print(report.table()?.trim_end()) }?;
+    if let Some(path) = &args.trace {
+        let trace = chrome_trace(recording.finished(), gpu.name()).to_string();
+        write_atomically(path, trace.as_bytes())
+            .with_context(|| format!("{} cannot be written", path.display()))?;
+    }
+    Ok(())
 }
 
 fn draw(
@@ -166,6 +167,7 @@ fn start_up(
         std::thread::sleep(std::time::Duration::from_millis(10));
         draw(planetarium, recording, &shot)?;
     }
+    planetarium.warm()?;
     let settled_ms = since_start_ms();
     // Each frame in flight sizes its own buffers, and each history fills both of its images.
     (0..4).try_for_each(|_| draw(planetarium, recording, &shot))?;

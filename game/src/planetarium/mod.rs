@@ -80,6 +80,11 @@ impl Planetarium {
         self.stage.is_settled() && self.effects.is_settled()
     }
 
+    /// Makes the pipelines that travel or the mode switch may need later.
+    pub fn warm(&mut self) -> Result<(), GraphError> {
+        rehearsal::warm(&mut self.stage, &mut self.runner)
+    }
+
     /// Changes to edited assets, if they pass the checks of `starlens check` and suit the device.
     /// Otherwise nothing changes.
     pub fn reload(&mut self, assets: Assets) -> Result<(), GraphError> {

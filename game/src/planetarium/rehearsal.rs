@@ -2,30 +2,91 @@
 
 use glam::UVec2;
 use starlens_engine::files::Assets;
-use starlens_engine::frame::Effects;
-use starlens_engine::graph::{Graph, GraphError, PlanReport, check_shaders};
-use starlens_engine::upscale::{Edges, Picture, Scale};
+use starlens_engine::frame::{Effects, Frame};
+use starlens_engine::graph::{Graph, GraphError, PlanReport, Runner, ShaderCheck};
+use starlens_engine::inspect::Inspection;
+use starlens_engine::sensor::Mode;
+use starlens_engine::upscale::{DebugView, Edges, Picture, PictureFrame, Scale};
 
 use super::{Shot, Stage};
+use crate::observatory::{Loading, Observatory, Scenery};
+use crate::view::View;
 
-/// Between them these use both layouts and every kind of reconstruction.
-const PICTURES: [Picture; 2] =
-    [Picture::new(Edges::Msaa, Scale::Quality), Picture::new(Edges::Temporal, Scale::Quality)];
+/// Changes a frame so that it uses other shaders. Each follows on from those before it.
+type Variation = fn(&mut Frame);
 
-/// Checks that the stage can be drawn with these layouts, passes and shaders.
+/// What travel or the mode switch can bring to the player's own picture.
+const EVERYDAY: [Variation; 3] = [
+    |_| {},
+    |frame| frame.sensor.instruments = true,
+    |frame| {
+        frame.sensor.settings.mode = if frame.sensor.settings.mode == Mode::Enhanced {
+            Mode::Automatic
+        } else {
+            Mode::Enhanced
+        }
+    },
+];
+
+/// Both layouts, each kind of reconstruction, and the engineer's views.
+const THE_REST: [Variation; 3] = [
+    |frame| {
+        set_picture(frame, Picture::new(Edges::Msaa, Scale::Quality).into());
+        frame.inspection = Some(Inspection::of("scene.depth"));
+    },
+    |frame| {
+        set_picture(frame, Picture::new(Edges::Supersample, Scale::Native).into());
+        frame.inspection = Some(Inspection::of("sensor.exposure"));
+    },
+    |frame| {
+        set_picture(
+            frame,
+            PictureFrame {
+                picture: Picture::new(Edges::Temporal, Scale::Quality),
+                debug: DebugView::Motion,
+            },
+        )
+    },
+];
+
+fn set_picture(frame: &mut Frame, picture: PictureFrame) {
+    frame.viewpoint.render_size = picture.picture.render_size(frame.viewpoint.display_size);
+    frame.picture = picture;
+}
+
+/// Checks that these layouts, passes and shaders can draw the stage, wherever it goes next.
 pub fn check_assets(stage: &mut Stage, assets: &Assets) -> Result<(), GraphError> {
-    let size = stage.last_size().unwrap_or(UVec2::new(640, 360));
+    let mut shaders = ShaderCheck::new(assets, stage.limits());
+    rehearse(stage, assets, &[EVERYDAY, THE_REST].concat(), |graph| Ok(shaders.check(graph)?))
+}
+
+/// Makes the pipelines that the stage may need later, so that no frame of a flight waits for one.
+pub fn warm(stage: &mut Stage, runner: &mut Runner) -> Result<(), GraphError> {
+    rehearse(stage, &runner.assets().clone(), &EVERYDAY, |graph| runner.warm(graph))
+}
+
+/// Declares and plans variations of the stage's frame, with Earth in view wherever the eye is.
+fn rehearse(
+    stage: &mut Stage,
+    assets: &Assets,
+    variations: &[Variation],
+    mut visit: impl FnMut(&Graph) -> Result<(), GraphError>,
+) -> Result<(), GraphError> {
+    let (size, at_earth) = (stage.last_size().unwrap_or(UVec2::new(640, 360)), View::default());
+    let (observatory, mut scenery) =
+        (Observatory::new(assets, &at_earth)?, Scenery::new(assets, Loading::Background));
     let mut frame =
         stage.describe(&Shot { elapsed_s: 0.0, has_interface: true, ..Shot::of(size) })?;
+    frame.viewpoint.camera = observatory.camera(at_earth.projection());
+    frame.bodies = scenery.describe(&observatory, &at_earth, size);
     let (mut effects, mut graph) = (Effects::new(assets)?, Graph::default());
-    for picture in PICTURES {
-        (frame.picture, frame.viewpoint.render_size) = (picture.into(), picture.render_size(size));
+    variations.iter().try_for_each(|vary| {
+        vary(&mut frame);
         let images = effects.declare(&mut graph, &frame);
         graph.present(&images.display);
-        check_shaders(&graph, assets)?;
-        graph.rehearse()?;
-    }
-    Ok(())
+        visit(&graph)?;
+        graph.rehearse().map(drop)
+    })
 }
 
 /// The plan of a frame once start-up is over, with maps uploaded and tables baked. The camera is

@@ -155,6 +155,11 @@ impl Stage {
         self.problem = Some(problem);
     }
 
+    /// The device's bounds.
+    pub(super) fn limits(&self) -> Limits {
+        self.limits
+    }
+
     /// The size of the last frame described.
     pub(super) fn last_size(&self) -> Option<UVec2> {
         self.last.map(|last| last.size)

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use egui::{Align2, Area, Context, Frame, Key, Ui, Window};
+use starlens_engine::files::Assets;
 use starlens_engine::gpu::OutputSpace;
 use starlens_engine::graph::GraphError;
 use starlens_engine::sensor::{Output, Reading};
@@ -101,7 +102,11 @@ impl Interface {
             self.instruments.leave(&mut stage.view);
         }
         if let Some(problem) = around.mods_problem {
-            mods::show_problem(context, problem);
+            mods::show_problem(
+                context,
+                problem,
+                stage.assets().differs_under(&Assets::shipped(), ""),
+            );
         }
         if !self.is_hidden {
             self.toolbar(context);

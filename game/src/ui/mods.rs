@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, folder: Option<&Path>, passes: &mut [ModPass]) {
 }
 
 /// Shows file, line, cause and remedy at the foot of the window.
-pub fn show_problem(context: &Context, error: &GraphError) {
+pub fn show_problem(context: &Context, error: &GraphError, has_mods_running: bool) {
     let area = Area::new("mods problem".into())
         .order(Order::Foreground)
         .anchor(Align2::CENTER_BOTTOM, [0.0, -16.0]);
@@ -51,7 +51,10 @@ pub fn show_problem(context: &Context, error: &GraphError) {
                 }
                 other => _ = ui.colored_label(colour, other.to_string()),
             }
-            ui.weak("The last files that worked are still running.");
+            ui.weak(match has_mods_running {
+                true => "The last files that worked are still running.",
+                false => "The shipped files are running meanwhile.",
+            });
         });
     });
 }

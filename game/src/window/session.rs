@@ -41,6 +41,7 @@ pub struct Session {
     repaint_at: Option<Instant>,
     frames_owed: u32,
     is_hidden: bool,
+    warmed_revision: Option<u64>,
     window: Arc<Window>,
 }
 
@@ -81,6 +82,7 @@ impl Session {
             repaint_at: None,
             frames_owed: FRAMES_TO_DRAIN,
             is_hidden: false,
+            warmed_revision: None,
             window,
         })
     }
@@ -138,6 +140,12 @@ impl Session {
             self.frames_owed = self.frames_owed.saturating_sub(1);
         }
         self.mods.survive(&mut self.planetarium, outcome)?;
+        // Once the picture is up and all has loaded, so that this delays neither.
+        let revision = Some(self.planetarium.stage.assets().revision());
+        if self.warmed_revision != revision && self.planetarium.stage.is_settled() {
+            self.warmed_revision = revision;
+            self.planetarium.warm().unwrap_or_else(|error| self.mods.report(error));
+        }
         if let Err(problem) = self.planetarium.stage.check() {
             self.mods.report(problem.into());
         }

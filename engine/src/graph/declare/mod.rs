@@ -35,6 +35,8 @@ pub struct Graph {
     /// Parameter blocks and uploads.
     pub(super) data: Vec<u8>,
     pub(super) data_alignment: usize,
+    /// Without one, nothing will read a texture's texels, so they are not fetched.
+    pub(super) has_device: bool,
     pub(super) kept: KeptStore,
     pub(super) tags: Cells<u64>,
     pub(super) holds_are_resolved: bool,
@@ -63,11 +65,6 @@ impl Graph {
         let report = planned.map(|plan| PlanReport::new(&self.structure, &plan));
         self.end_frame(report.is_ok());
         report
-    }
-
-    /// Drops the declared frame. Its uploads are lost, so every kept resource becomes new.
-    pub fn discard(&mut self) {
-        self.end_frame(false);
     }
 
     /// Ends declaration.

@@ -6,6 +6,7 @@ use glam::UVec2;
 use super::Graph;
 use super::handles::{Buffer, Handle, Image, Resource};
 use crate::gpu::{Format, ImageDesc};
+use crate::graph::access::Access;
 use crate::graph::kept::Kept;
 use crate::graph::structure::{ResourceDecl, Shape};
 use crate::graph::{GraphError, HistoryStatus, Reset};
@@ -79,7 +80,10 @@ impl Graph {
     ) -> Image {
         let mut image = self.image_with(name, desc);
         if self.keep(image.handle.index, name, 0).revision.replace(revision) != Some(revision) {
-            self.upload_image(name, &mut image, texels().as_ref());
+            match self.has_device {
+                true => self.upload_image(name, &mut image, texels().as_ref()),
+                false => self.upload_bytes(name, image.handle, Access::CopyOver, 0, &[]),
+            }
         }
         image
     }

@@ -71,7 +71,7 @@ impl Graph {
         self.transfer("present", Op::Present, Work::Whole, &[(image.handle(), Access::CopyFrom)]);
     }
 
-    fn upload_bytes(
+    pub(super) fn upload_bytes(
         &mut self,
         pass: &'static str,
         target: Handle,

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec3;
 
+use super::link::targets;
 use super::physical::{Physical, kept_usage};
-use super::pipelines::{BoundPrograms, Pipelines, targets};
+use super::pipelines::{BoundPrograms, Pipelines};
 use crate::gpu::{Blend, Gpu, Memory};
 use crate::graph::plan::{self, Plan};
 use crate::graph::structure::{Arguments, Op, Shape, Structure, Work};

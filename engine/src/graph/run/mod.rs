@@ -2,6 +2,7 @@
 
 mod bindings;
 mod compiled;
+mod link;
 mod physical;
 mod pipelines;
 mod record;
@@ -11,9 +12,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::compiled::PlanCache;
+pub use self::link::ShaderCheck;
 use self::physical::KeptMemory;
 use self::pipelines::Pipelines;
-pub use self::pipelines::check_shaders;
 use self::record::{Presentation, Recording};
 use self::slot::Slot;
 use super::{Graph, GraphError, PlanReport};
@@ -57,6 +58,7 @@ impl Runner {
     /// A runner that keeps compiled shaders and pipelines in `cache`.
     pub fn with_cache(gpu: &Gpu, assets: Assets, cache: DiskCache) -> Result<Self, GraphError> {
         let mut graph = Graph::default();
+        graph.has_device = true;
         graph.data_alignment = gpu.limits().params_alignment_bytes as usize;
         Ok(Self {
             graph,
@@ -92,11 +94,16 @@ impl Runner {
     }
 
     /// Takes shaders from new assets from the next frame on. Only those that changed are rebuilt.
-    /// [`check_shaders`] tells beforehand whether they would do.
+    /// A [`ShaderCheck`] tells beforehand whether they would do.
     pub fn set_assets(&mut self, assets: Assets) {
         self.graph.shader_revision = assets.revision();
         self.pipelines.set_assets(assets);
         self.plans.clear();
+    }
+
+    /// Makes the pipelines of a frame declared on another graph, so that it will not stall later.
+    pub fn warm(&mut self, rehearsal: &Graph) -> Result<(), GraphError> {
+        self.pipelines.bind(&rehearsal.structure).map(drop)
     }
 
     /// Whether each pass is timed, labelled and marked for a crash report. It is by default.
@@ -119,7 +126,7 @@ impl Runner {
     }
 
     /// Submits the declared frame and begins the next. This waits only for the frame before.
-    /// A frame that is refused is [discarded](Graph::discard).
+    /// A frame that is refused is dropped with its uploads, so every kept resource becomes new.
     pub fn submit(&mut self) -> Result<(), GraphError> {
         self.run(None)
     }
@@ -147,9 +154,9 @@ impl Runner {
             // The oldest slot comes first, and is free by the time the next frame is declared.
             self.slots.rotate_left(1);
             let start = Instant::now();
-            self.slots[0].wait()?;
+            self.slots[0].collect(&mut self.graph.feedback)?;
             self.statistics.waited += start.elapsed();
-            Ok(self.slots[0].collect(&mut self.graph.feedback)?)
+            Ok(())
         });
         self.graph.end_frame(outcome.is_ok());
         outcome.map_err(|error| self.explain(error))

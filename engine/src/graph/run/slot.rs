@@ -49,7 +49,7 @@ impl Slot {
         })
     }
 
-    pub fn wait(&self) -> Result<(), GpuError> {
+    fn wait(&self) -> Result<(), GpuError> {
         self.commands.wait()
     }
 
