@@ -74,7 +74,7 @@ fn rehearse(
 ) -> Result<(), GraphError> {
     let (size, at_earth) = (stage.last_size().unwrap_or(UVec2::new(640, 360)), View::default());
     let (observatory, mut scenery) =
-        (Observatory::new(assets, &at_earth)?, Scenery::new(assets, Loading::Background));
+        (Observatory::new(assets, &at_earth)?, Scenery::new(assets, Loading::Never));
     let mut frame =
         stage.describe(&Shot { elapsed_s: 0.0, has_interface: true, ..Shot::of(size) })?;
     frame.viewpoint.camera = observatory.camera(at_earth.projection());

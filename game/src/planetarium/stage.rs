@@ -14,7 +14,7 @@ use starlens_engine::stars::StarsFrame;
 use starlens_engine::upscale::{DebugView, Picture, PictureFrame, Resolved};
 
 use crate::observatory::{Loading, Observatory, Scenery};
-use crate::universe::stars::{Catalogue, StarStreamer, StarsInput};
+use crate::universe::stars::{Catalogue, Picker, StarStreamer, StarsInput};
 use crate::view::View;
 use crate::view::galaxy::FieldCache;
 
@@ -138,6 +138,11 @@ impl Stage {
     /// What the device draws for a wished picture at a size.
     pub fn resolve(&self, wish: Picture, size: UVec2) -> Resolved {
         wish.resolved(size, self.limits.max_samples, self.limits.max_image_size)
+    }
+
+    /// Finds stars among those drawn, once any are.
+    pub fn star_picker(&self) -> Option<Picker<'_>> {
+        self.stars.picker()
     }
 
     /// Whether every map and star that the view wants has arrived.

@@ -12,7 +12,7 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 /// The response has changed if either moved the eye.
 pub fn steer(ui: &mut Ui, stage: &mut Stage) -> Response {
     let screen = ui.ctx().content_rect();
-    let mut sky = ui.interact(screen, ui.id().with("sky"), Sense::DRAG);
+    let mut sky = ui.interact(screen, ui.id().with("sky"), Sense::CLICK | Sense::DRAG);
     let moved = sky.drag_delta() / screen.height();
     if moved != egui::Vec2::ZERO {
         let fov_rad = stage.observatory.camera(stage.view.projection()).pixel_angle_rad(1);

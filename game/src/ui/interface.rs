@@ -10,12 +10,13 @@ use starlens_engine::sensor::{Output, Reading};
 use starlens_engine::upscale::DebugView;
 
 use super::profiler::Profiler;
-use super::{display, galaxy, gestures, journey, mods, picture, sensor, time, views};
+use super::{display, galaxy, gestures, journey, mods, picture, sensor, star, time, views};
 use crate::cli::GlobalOptions;
 use crate::planetarium::{Planetarium, Shot, Stage};
 use crate::profile::Recording;
+use crate::universe::stars::StarFacts;
 use crate::view::View;
-use crate::view::galaxy::Instruments;
+use crate::view::galaxy::{Instrument, Instruments};
 
 const MARGIN: f32 = 10.0;
 const BELOW_TOOLBAR: f32 = 52.0;
@@ -70,6 +71,7 @@ pub struct Interface {
     debug: DebugView,
     sensor: sensor::Panel,
     views: views::Panel,
+    picked: Option<StarFacts>,
     profiler: Profiler,
 }
 
@@ -85,6 +87,7 @@ impl Interface {
             debug: DebugView::Off,
             sensor: sensor::Panel::default(),
             views: views::Panel::default(),
+            picked: None,
             profiler: Profiler::default(),
         }
     }
@@ -109,7 +112,8 @@ impl Interface {
             );
         }
         if !self.is_hidden {
-            self.toolbar(context);
+            star::show(ui, &sky, stage, around.shot.size, &mut self.picked);
+            self.toolbar(context, stage.view.sensor.is_enhanced());
             self.left_panel(context, around);
             if self.shows_profiler {
                 let window = panel(context, "Profiler", Align2::RIGHT_TOP);
@@ -122,7 +126,7 @@ impl Interface {
         around.shot.debug = self.debug;
     }
 
-    fn toolbar(&mut self, context: &Context) {
+    fn toolbar(&mut self, context: &Context, is_composite: bool) {
         Area::new("toolbar".into()).anchor(Align2::LEFT_TOP, [MARGIN, MARGIN]).show(
             context,
             |ui| {
@@ -141,6 +145,10 @@ impl Interface {
                         ui.separator();
                         ui.toggle_value(&mut self.shows_profiler, "Profiler")
                             .on_hover_text("Pass times, barriers and memory (F2)");
+if is_composite {
+ui.separator();
+ui.weak("Composite").on_hover_text("Enhanced mode shows a sunlit planet and the Milky Way together, as no single exposure could");
+}
                     });
                 });
             },
@@ -181,15 +189,20 @@ impl Interface {
         ui.separator();
         time::show(ui, observatory);
         ui.separator();
-        ui.weak("Drag to orbit, wheel to change distance. H hides the panels.");
+        ui.weak(
+            "Drag to orbit, wheel to change distance, click a star to name it. H hides the panels.",
+        );
     }
 
     fn views(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let Some(chosen) = self.views.show(ui, stage.assets()) else { return };
+        let Some((name, chosen)) = self.views.show(ui, stage.assets()) else { return };
+        if let Some(instrument) = Instrument::ALL.into_iter().find(|one| one.view_name() == name) {
+            return self.enter(instrument, stage);
+        }
         // These two suit the player's GPU rather than the subject.
         let view = View { picture: stage.view.picture, stars: stage.view.stars, ..chosen.clone() };
         match stage.open(&view) {
-            Ok(()) => self.instruments = Instruments::opening(stage.assets(), &view),
+            Ok(()) => self.instruments = Instruments::default(),
             Err(problem) => stage.report(problem),
         }
     }
@@ -225,6 +238,14 @@ impl Interface {
         }
     }
 
+    fn enter(&mut self, instrument: Instrument, stage: &mut Stage) {
+        let mut view = stage.snapshot();
+        let entered = self.instruments.enter(stage.assets(), instrument, &mut view);
+        if let Err(problem) = entered.and_then(|()| stage.open(&view)) {
+            stage.report(problem);
+        }
+    }
+
     fn galaxy(&mut self, ui: &mut Ui, Planetarium { stage, effects, .. }: &mut Planetarium) {
         match galaxy::show(
             ui,
@@ -232,13 +253,7 @@ impl Interface {
             self.instruments.active(),
             effects.galaxy.diagnostics(),
         ) {
-            Some(galaxy::Request::Enter(instrument)) => {
-                let mut view = stage.snapshot();
-                let entered = self.instruments.enter(stage.assets(), instrument, &mut view);
-                if let Err(problem) = entered.and_then(|()| stage.open(&view)) {
-                    stage.report(problem);
-                }
-            }
+            Some(galaxy::Request::Enter(instrument)) => self.enter(instrument, stage),
             Some(galaxy::Request::Leave) => self.instruments.leave(&mut stage.view),
             None => {}
         }

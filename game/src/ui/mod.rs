@@ -9,6 +9,7 @@ mod mods;
 pub mod picture;
 mod profiler;
 pub mod sensor;
+mod star;
 mod theme;
 pub mod time;
 mod views;
