@@ -1,6 +1,6 @@
 #version 460
 // One slice of a sky cube: a run of 8 × 8 tiles, counted through its faces.
-#include "galaxy/march.glsl"
+#include "galaxy/deep_sky.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -21,5 +21,5 @@ void main() {
     uint face = tile / (across * across);
     float texel_angle_rad = 2.0 / float(slice.edge);
     vec3 direction = normalize(face_direction(face, (vec2(texel) + 0.5) * texel_angle_rad - 1.0));
-    imageStore(cube, ivec3(texel, face), march(slice.origin_pc, direction, texel_angle_rad));
+    imageStore(cube, ivec3(texel, face), march_with_deep_sky(slice.origin_pc, direction, texel_angle_rad));
 }

@@ -1,5 +1,6 @@
 // The dust in one step, as the optical depth of each of its quarters.
 #include "galaxy/local_dust.glsl"
+#include "galaxy/dust_cube.glsl"
 #include "galaxy/walk.glsl"
 
 // The quarters' middles, as shares of a step.
@@ -93,6 +94,7 @@ bool is_dusty(Step step, Landmarks landmarks, float importance) {
         - step.lowest_pc * (LOG2_E / TALLEST_DUST_PC);
     return log2_dust + log2(importance * step.length_pc) > LOG2_LEAST_DIMMING
         || overlaps(step, landmarks.cloud_span_pc)
+        || touches_dust_cube(step.near.position_pc, step.length_pc)
         || (HAS_LOCAL_DUST && step.lowest_pc < LOCAL_HEIGHT_PC && overlaps(step, landmarks.local_span_pc));
 }
 
@@ -188,5 +190,6 @@ vec4 quarter_depths(
             depths[i] += local_depth(quarters[i].position_pc, walk.direction, 0.25 * step.length_pc, pixel_pc);
         }
     }
-    return depths;
+    return with_dust_cube(
+        depths, walk.origin_pc + walk.direction * step.start_pc, walk.direction, step.length_pc);
 }

@@ -1,6 +1,7 @@
 //! The `starlens-tools` command: packs the shipped data and imports users' own.
 
 mod dust;
+mod dust_cube;
 mod maps;
 mod stars;
 
@@ -14,6 +15,8 @@ use clap::Parser;
 enum Command {
     /// Add a star catalogue to your mods folder
     ImportStars(stars::import::Args),
+    /// Use a 3D extinction cube as the dust around the Sun
+    ImportDust(dust_cube::Args),
     /// Rebuild the shipped star catalogue from its sources
     PackStars(stars::pack::Args),
     /// Rebuild the shipped planet maps from their sources
@@ -25,6 +28,7 @@ enum Command {
 fn main() -> ExitCode {
     starlens::cli::exit_code(match Command::parse() {
         Command::ImportStars(args) => stars::import::run(&args),
+        Command::ImportDust(args) => dust_cube::run(&args),
         Command::PackStars(args) => stars::pack::run(&args),
         Command::PackMaps(args) => maps::run(&args),
         Command::SolveDust(args) => dust::run(&args),

@@ -8,6 +8,7 @@ use serde::Serialize;
 use sofars::consts::DJY;
 use starlens_engine::camera::lb_from_direction;
 use starlens_engine::files::{Problem, suggest};
+use starlens_engine::galaxy::field::deep_sky::Object;
 use starlens_engine::photometry::{METRES_PER_AU, METRES_PER_PC};
 
 use super::{GlobalOptions, print, print_json};
@@ -19,7 +20,7 @@ use crate::view::View;
 /// The arguments of `starlens where`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A body or a star, such as Saturn, Sirius, "alpha cen" or "HIP 71683"
+    /// A body, star, cluster, nebula or galaxy, such as Saturn, "alpha cen", "HIP 71683" or M31
     #[arg(required = true)]
     name: Vec<String>,
     /// ISO 8601 UTC, or ending in " TDB" [default: the default view's time]
@@ -44,6 +45,15 @@ struct Place {
     icrf_km: DVec3,
     #[serde(flatten)]
     star: Option<Star>,
+    #[serde(flatten)]
+    deep_sky: Option<DeepSky>,
+}
+
+/// What is said of a nebula or a galaxy besides its place.
+#[derive(Serialize)]
+struct DeepSky {
+    designations: Vec<String>,
+    magnitude_v: f64,
 }
 
 /// What is said of a star besides its place.
@@ -62,7 +72,22 @@ impl Place {
         let [l_deg, b_deg] = lb_from_direction(heliocentric_m).to_array();
         let distance_pc = heliocentric_m.length() / METRES_PER_PC;
         let icrf_km = icrf_from_world(heliocentric_m) / 1e3;
-        Self { name: name.to_owned(), time, distance_pc, l_deg, b_deg, icrf_km, star: None }
+        Self {
+            name: name.to_owned(),
+            time,
+            distance_pc,
+            l_deg,
+            b_deg,
+            icrf_km,
+            star: None,
+            deep_sky: None,
+        }
+    }
+
+    fn of_deep_sky(object: &Object, time: Instant) -> Self {
+        let designations = object.names().map(str::to_owned).collect();
+        let deep_sky = Some(DeepSky { designations, magnitude_v: object.magnitude_v });
+        Self { deep_sky, ..Self::new(&object.name, time, object.heliocentric_pc() * METRES_PER_PC) }
     }
 
     fn of_star(facts: StarFacts, time: Instant) -> Self {
@@ -81,8 +106,12 @@ impl Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, time, distance_pc, l_deg, b_deg, icrf_km, star } = self;
+        let Self { name, time, distance_pc, l_deg, b_deg, icrf_km, star, deep_sky } = self;
         writeln!(f, "{name} at {time}\ngalactic      l {l_deg:.5}°, b {b_deg:+.5}°")?;
+        if let Some(DeepSky { designations, magnitude_v }) = deep_sky {
+            writeln!(f, "from the Sun  {distance_pc:.0} pc\nV             {magnitude_v:.2}")?;
+            return write!(f, "known as      {}", designations.join(", "));
+        }
         let Some(Star {
             designations,
             distance,
@@ -122,13 +151,17 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
         None => {
             let (catalogue, field) =
                 (Catalogue::load(&assets)?, Arc::new(view.galaxy.load(&assets)?));
-            let facts =
-                find_star(&name, &catalogue, &field, time.days() / DJY).ok_or_else(|| {
+            let objects = || field.deep_sky_objects().iter();
+            let object = objects().find(|object| object.answers_to(&name));
+            let star = || find_star(&name, &catalogue, &field, time.days() / DJY);
+            (object.map(|object| Place::of_deep_sky(object, time)))
+                .or_else(|| Some(Place::of_star(star()?, time)))
+                .ok_or_else(|| {
                     let stars = catalogue.suggest(&name, 3);
                     let known = system.names().chain(stars.iter().map(String::as_str));
+                    let known = known.chain(objects().flat_map(Object::names));
                     Problem::new(&name, "nothing has this name", suggest(&name, known))
-                })?;
-            Place::of_star(facts, time)
+                })?
         }
     };
     if args.json { print_json(&place) } else { print(place) }

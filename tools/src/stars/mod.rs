@@ -10,4 +10,4 @@ pub mod pack;
 mod report;
 mod row;
 mod schema;
-mod table;
+pub mod table;

@@ -121,7 +121,8 @@ impl Column<'_> {
                 clouds += cloud.peak_per_pc * libm::exp(-q / 2.0) * ease((end - q) / (end - start));
             }
         }
-        field.options.dust_scale * (layers + clouds)
+        let per_pc = field.extras.dust_per_pc(position_pc - field.sun_pc(), layers + clouds);
+        field.options.dust_scale * per_pc
     }
 
     /// The sum of the dust layers' shapes.

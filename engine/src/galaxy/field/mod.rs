@@ -2,6 +2,10 @@
 
 mod arms;
 mod column;
+pub mod deep_sky;
+pub mod dust_cube;
+pub(super) mod extras;
+mod grid;
 pub mod local_dust;
 pub(super) mod noise;
 pub mod record;
@@ -19,6 +23,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::arms::CentreLine;
 pub use self::column::Column;
+use self::extras::Extras;
 use self::local_dust::LocalDust;
 pub use self::noise::PERIOD_CELLS as NOISE_PERIOD_CELLS;
 use self::noise::SeededBand;
@@ -74,6 +79,9 @@ pub struct Manifest {
     /// A hash of its local dust, if it has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub local_dust_hash: Option<String>,
+    /// The hash of the FITS file whose dust it uses, if one was imported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imported_dust_xxh128: Option<String>,
     /// How it was seeded and scaled.
     #[serde(flatten)]
     pub options: FieldOptions,
@@ -107,6 +115,7 @@ pub struct Field {
     arms: Vec<CentreLine>,
     structure: Option<Arc<Structure>>,
     pub(super) local_dust: Option<Arc<LocalDust>>,
+    extras: Extras,
     /// The unit (x, z) toward the warp's highest side.
     pub(super) warp_crest: DVec2,
     /// Stars per pc³ for a shape of 1.
@@ -124,17 +133,17 @@ impl Field {
         let field = Self::from_file(&find(assets, name)?, options)?;
         let Some(path) = field.record.dust.local.as_ref().map(|file| format!("{FOLDER}/{file}"))
         else {
-            return Ok(field);
+            return field.with_extras(assets);
         };
         // Its licence is not the program's, so a distributor may have removed it.
         if !assets.contains(&path) {
             tracing::warn!("{path} is missing, so the sky lacks its real dark clouds");
-            return Ok(field);
+            return field.with_extras(assets);
         }
         let remedy = "Make it again with `starlens-tools solve-dust`.";
         let dust = LocalDust::decode(&assets.bytes(&path)?)
             .map_err(|cause| Problem::new(assets.origin(&path), cause, remedy))?;
-        Ok(field.with_local_dust(Some(dust)))
+        field.with_local_dust(Some(dust)).with_extras(assets)
     }
 
     /// Parses and checks a record. Local dust, which is another file, is left out.
@@ -152,6 +161,7 @@ impl Field {
             record_hash: xxh3_64(&serde_json::to_vec(&record).expect("a record is plain data")),
             structure: record.structure.as_ref().map(grow),
             local_dust: None,
+            extras: Extras::default(),
             arms,
             warp_crest: shape::toward_azimuth(record.warp.node_deg + 90.0),
             density_unit: 1.0,
@@ -223,6 +233,7 @@ impl Field {
             version: self.record.version,
             record_hash: format!("{:016x}", self.record_hash),
             local_dust_hash: self.local_dust.as_ref().map(|dust| format!("{:016x}", dust.hash)),
+            imported_dust_xxh128: self.dust_cube().map(|it| it.header().source_xxh128.clone()),
             options: self.options,
         }
     }
@@ -236,7 +247,8 @@ impl Field {
     pub fn hash(&self) -> u64 {
         let FieldOptions { seed, dust_scale, noise } = self.options;
         let local_dust = self.local_dust.as_ref().map_or(0, |dust| dust.hash);
-        let words = [self.record_hash, local_dust, seed, dust_scale.to_bits(), noise.into()];
+        let files = local_dust ^ self.extras.hash();
+        let words = [self.record_hash, files, seed, dust_scale.to_bits(), noise.into()];
         xxh3_64(words.map(u64::to_le_bytes).as_flattened())
     }
 

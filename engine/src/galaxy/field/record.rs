@@ -41,6 +41,9 @@ pub struct Record {
     /// What shines but is not stars.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gas: Option<Gas>,
+    /// Names a record of real galaxies and nebulae in `data/deep-sky/`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deep_sky: Option<String>,
     /// What absorbs.
     pub dust: Dust,
 }
@@ -256,6 +259,9 @@ pub struct Dust {
     /// A file in `data/fields/` of dust fitted to the real sky, added as the clouds are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub local: Option<String>,
+    /// Names a cube in `data/dust/`. Once imported, it replaces all other dust within its bounds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cube: Option<String>,
 }
 
 /// A spherical hollow.

@@ -14,6 +14,7 @@ use half::f16;
 
 use self::bake::{NOISE_TILE, Table};
 use self::params::FieldParams;
+use super::field::extras::ExtrasTables;
 use super::{DiffuseShare, Field, FieldOptions};
 use crate::camera::{Camera, CameraParams};
 use crate::gpu::{Format, Sampler};
@@ -107,6 +108,7 @@ pub struct Dust {
     maps: Image,
     local_dust: Image,
     noise: Image,
+    extras: ExtrasTables,
 }
 
 impl Dust {
@@ -118,6 +120,7 @@ impl Dust {
             maps: texture("galaxy.maps", &baked.maps),
             local_dust: texture("galaxy.local_dust", &baked.local_dust),
             noise: graph.texture("galaxy.noise", bake::noise_desc(), 0, || &*NOISE_TILE),
+            extras: ExtrasTables::declare(graph, &baked.field),
             baked: Arc::clone(baked),
         }
     }
@@ -129,7 +132,8 @@ impl Dust {
 
     /// Adds `<field>`, the block `field` and the images named `field_…` to a pass.
     pub fn bind<'graph>(&self, pass: ShaderPass<'graph, Compute>) -> ShaderPass<'graph, Compute> {
-        pass.include("field", &self.baked.source)
+        (self.extras.bind(pass))
+            .include("field", &self.baked.source)
             .params("field", self.baked.params)
             .read("field_maps", &self.maps)
             .sample("field_local_dust", &self.local_dust, Sampler::REPEAT_X)

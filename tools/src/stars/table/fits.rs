@@ -18,7 +18,7 @@ const CARD_BYTES: usize = 80;
 const MOST_HEADER_BLOCKS: usize = 10_000;
 const MOST_ROW_BYTES: usize = 16 << 20;
 
-struct Header(FxHashMap<String, String>);
+pub struct Header(FxHashMap<String, String>);
 
 /// Where a column lies in a row, and how to decode it.
 struct Layout {
@@ -75,7 +75,7 @@ fn damaged(what: impl Into<String>) -> io::Error {
 
 impl Header {
     /// `None` at the end of the file.
-    fn read(from: &mut impl Read) -> io::Result<Option<Self>> {
+    pub fn read(from: &mut impl Read) -> io::Result<Option<Self>> {
         let (mut cards, mut block) = (FxHashMap::default(), [0; BLOCK_BYTES]);
         if from.read(&mut block[..1])? == 0 {
             return Ok(None);
@@ -100,15 +100,15 @@ impl Header {
         Err(damaged("a FITS header has no end"))
     }
 
-    fn text(&self, key: &str) -> &str {
+    pub fn text(&self, key: &str) -> &str {
         self.0.get(key).map_or("", String::as_str)
     }
 
-    fn count(&self, key: &str) -> usize {
+    pub fn count(&self, key: &str) -> usize {
         self.text(key).trim_start_matches('-').parse().unwrap_or(0)
     }
 
-    fn data_bytes(&self) -> u64 {
+    pub fn data_bytes(&self) -> u64 {
         let axes =
             (1..=self.count("NAXIS").min(999)).map(|axis| self.count(&format!("NAXIS{axis}")));
         let values =
@@ -147,7 +147,7 @@ fn ascii_form(form: &str, first_byte: &str) -> Option<(usize, u8, usize)> {
 }
 
 /// The type's letter and the cell's width. Only a lone number or a string can be read later.
-fn binary_form(form: &str) -> Option<(u8, usize)> {
+pub fn binary_form(form: &str) -> Option<(u8, usize)> {
     let at = form.find(|c: char| !c.is_ascii_digit())?;
     let (repeat, code) = (if at == 0 { 1 } else { form[..at].parse().ok()? }, form.as_bytes()[at]);
     let bits: usize = match code {

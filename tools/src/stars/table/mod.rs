@@ -1,6 +1,6 @@
 //! Tables as users bring them: delimited text or FITS, perhaps gzipped, read a row at a time.
 
-mod fits;
+pub mod fits;
 mod text;
 
 use std::fs::File;
