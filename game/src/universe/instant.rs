@@ -50,7 +50,7 @@ impl Instant {
 
     /// Days since J2000 in UTC, which follows the Earth's rotation to within a second.
     pub fn utc_days(self) -> f64 {
-        self.epoch().to_utc_days() - J2000_DAYS_FROM_1900
+        self.utc().to_utc_days() - J2000_DAYS_FROM_1900
     }
 
     /// This many seconds later, stopping at either end of the calendar.
@@ -60,7 +60,7 @@ impl Instant {
 
     /// UTC to the second, for display.
     pub fn calendar(self) -> String {
-        let (year, month, day, hour, minute, second, _) = self.epoch().to_gregorian_utc();
+        let (year, month, day, hour, minute, second, _) = self.utc().to_gregorian_utc();
         format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
     }
 
@@ -74,9 +74,11 @@ impl Instant {
         Self::from_nanos(since_1900 + i128::from(nanos) - J2000_NANOS_FROM_1900)
     }
 
-    fn epoch(self) -> Epoch {
+    fn utc(self) -> Epoch {
         let since_1900 = Duration::from_total_nanoseconds(self.nanos + J2000_NANOS_FROM_1900);
-        Epoch::from_tt_duration(since_1900)
+        let guess = Epoch::from_tt_duration(since_1900).to_time_scale(TimeScale::UTC);
+        // In this direction hifitime counts a leap second half a minute early.
+        guess + Duration::from_total_nanoseconds(self.nanos - Self::from_epoch(guess).nanos)
     }
 }
 
@@ -124,7 +126,7 @@ fn epoch_from(stamp: Datetime, scale: TimeScale) -> Option<Epoch> {
 
 impl fmt::Display for Instant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nanos = self.epoch().to_gregorian_utc().6;
+        let nanos = self.utc().to_gregorian_utc().6;
         let fraction = format!(".{nanos:09}");
         let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
         write!(f, "{}{fraction}Z", self.calendar().replace(' ', "T"))
@@ -182,6 +184,9 @@ mod tests {
 
     #[test]
     fn any_instant_survives_being_written() {
+        for text in ["2016-12-31T23:59:40Z", "2016-12-31T23:59:59.5Z", "2017-01-01T00:00:00Z"] {
+            assert_eq!(at(text).to_string(), text);
+        }
         for seconds in [-1e30, -4e10, -3.2e9, -1e9 - 0.25, 0.015_625, 9e8, 1e11, 1e30] {
             let instant = Instant::from_tick(0).after_s(seconds);
             assert_eq!(at(&instant.to_string()), instant, "{instant}");
