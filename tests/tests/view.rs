@@ -122,6 +122,7 @@ fn a_wrong_file_is_refused_by_line_and_key() {
         ("\ntime = '02/08/2027'", "2: `time`: \"02/08/2027\" is not a time"),
         ("warp = 9\nversion = 2", "2: `version` is 2, but this Starlens reads such files up to 1."),
         ("[camera]\nposition_pc = [0, nan, 0]", "2: `camera.position_pc` is NaN."),
+        ("journey = 0\n[camera]\nbody = 'Io'\nheight_km = -4", "4: `camera.height_km` is -4."),
         ("[camera]\nheight_km = 3", "2: `camera.height_km` needs `camera.body`."),
         ("[camera]\nbody = 'Io'\nposition_pc = [0, 0, 0]", "2: `camera.body` contradicts"),
         ("[camera]\nbody = 'Satrun'", "2: `camera.body` names \"Satrun\", which is no body. Did"),

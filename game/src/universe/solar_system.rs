@@ -7,6 +7,7 @@ use starlens_engine::files::{Assets, BadValue, Problem, check_version, suggest};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::frames::SUN_PC;
+use super::orbit::Orbit;
 use super::theory::Knots;
 use super::{BodyRecord, Instant, MapNames, Position};
 
@@ -75,10 +76,11 @@ impl SolarSystem {
         for file in &files {
             check_version(file, FORMAT_VERSION)?;
             let BodiesFile { body, .. } = file.parse()?;
+            let first_of_file = system.members.len();
             for (row, record) in body.into_iter().enumerate() {
                 let blame = move |bad: BadValue| file.blame(bad.within(format!("body.{row}")));
                 record.validate(&maps).map_err(blame)?;
-                origins.insert(system.add(record).map_err(blame)?.0, blame);
+                origins.insert(system.add(record, first_of_file).map_err(blame)?.0, blame);
             }
         }
         for index in 0..system.members.len() {
@@ -92,13 +94,35 @@ impl SolarSystem {
         Ok(system)
     }
 
-    fn add(&mut self, record: BodyRecord) -> Result<BodyId, BadValue> {
-        let id = self.find(&record.name).unwrap_or(BodyId(self.members.len()));
+    /// Bodies from `first_of_file` on came from the same file as this one.
+    fn add(&mut self, record: BodyRecord, first_of_file: usize) -> Result<BodyId, BadValue> {
+        let is_replaced = |id: &BodyId| {
+            id.0 < first_of_file && folded(&self.record(*id).name) == folded(&record.name)
+        };
+        let id = self.find(&record.name).filter(is_replaced).unwrap_or(BodyId(self.members.len()));
         if id.0 == MOST_BODIES {
             let cause = format!("is one more than the {MOST_BODIES} bodies allowed");
             return Err(BadValue::new("name", cause, "Remove some."));
         }
-        self.by_name.extend(record.names().map(|name| (folded(name), id)));
+        for (index, name) in record.names().enumerate() {
+            if let Some(holder) = self.by_name.insert(folded(name), id).filter(|&it| it != id) {
+                let cause =
+                    format!("has \"{name}\", which already means {}", self.record(holder).name);
+                return Err(BadValue::new(
+                    if index == 0 { "name" } else { "aliases" },
+                    cause,
+                    "Choose another.",
+                ));
+            }
+        }
+        if (record.orbit == Orbit::Sun) != (folded(&record.name) == "sun") {
+            let cause = "must be \"sun\" for the Sun and for no other body";
+            return Err(BadValue::new(
+                "orbit",
+                cause,
+                "Give others `orbit.kepler` or `orbit.locked`.",
+            ));
+        }
         let member = Member { record, planet: None, knots: Knots::default() };
         match self.members.get_mut(id.0) {
             Some(replaced) => *replaced = member,

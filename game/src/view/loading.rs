@@ -88,6 +88,7 @@ fn parse(file: &TomlFile) -> Result<View, Problem> {
     check_version(file, FORMAT_VERSION)?;
     let mut view: View = file.parse()?;
     if view.journey.is_some() && view.camera.is_placed() {
+        view.camera.validate().map_err(|bad| file.blame(bad.within("camera")))?;
         view.camera = view.camera.unplaced();
     }
     Ok(view)
@@ -118,7 +119,7 @@ impl<'a> Set<'a> {
         let mut view = view.clone();
         match self.key.as_str() {
             "journey" => view.camera = view.camera.unplaced(),
-            "camera.position_pc" | "camera.body" => view.journey = None,
+            "camera" | "camera.position_pc" | "camera.body" => view.journey = None,
             _ => {}
         }
         let unwritable =

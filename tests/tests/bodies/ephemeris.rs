@@ -218,6 +218,13 @@ fn a_wrong_body_is_refused_on_its_line() {
             "4: `body.0.parent` names \"Marz\", which is no body. Did you mean `Mars`?",
         ),
         ("Mars", "Vulcan", "4: `body.0.parent` is Vulcan, which is itself a moon."),
+        ("Vulcan", "Luna", "3: `body.0.name` has \"Luna\", which already means Moon."),
+        (
+            "parent",
+            "aliases = ['Sun']\nparent",
+            "4: `body.0.aliases` has \"Sun\", which already means Sun.",
+        ),
+        ("orbit.locked = { semi_major_km = 50000 }", "orbit = 'sun'", "6: `body.0.orbit` must be"),
         ("100]", "-1]", "5: `body.0.radii_km` is -1."),
         ("50000", "nan", "6: `body.0.orbit.locked.semi_major_km` is NaN."),
         ("albedo", "albido", "8: unknown key `body[0].surface.albido`. Did you mean `albedo`?"),
