@@ -16,7 +16,10 @@ const RATES: [(f64, &str); 7] = [
 /// Shows the date, which can be typed over, and the clock's controls.
 pub fn show(ui: &mut egui::Ui, observatory: &mut Observatory) {
     let mut clock = observatory.clock();
-    date_entry(ui, &mut clock);
+    date_entry(ui, &mut clock).on_hover_ui(|ui| {
+        let (tick, hash) = (observatory.now().tick(), observatory.state_hash(0));
+        ui.label(format!("Tick {tick}, Solar System state {hash:08x}"));
+    });
     ui.horizontal(|ui| {
         let label = if clock.paused { "Play" } else { "Pause" };
         clock.paused ^= ui.add(egui::Button::new(label).min_size([48.0, 0.0].into())).clicked();
@@ -26,14 +29,15 @@ pub fn show(ui: &mut egui::Ui, observatory: &mut Observatory) {
         }
         let speed = clock.rate.abs();
         let chosen = RATES.iter().find(|(rate, _)| *rate == speed).map_or("", |(_, label)| label);
-        egui::ComboBox::from_id_salt("rate").width(80.0).selected_text(chosen).show_ui(ui, |ui| {
+        let menu = ui.menu_button(chosen, |ui| {
             for (rate, label) in RATES {
                 if ui.selectable_label(rate == speed, label).clicked() {
                     (clock.rate, clock.paused) = (rate.copysign(clock.rate), false);
                 }
             }
         });
-        if ui.button("Now").on_hover_text("Follow this computer's clock").clicked() {
+        menu.response.on_hover_text("How fast time runs");
+        if ui.button("Now").on_hover_text("Jump to the present and play").clicked() {
             clock = Clock { now: Instant::now().unwrap_or(clock.now), rate: 1.0, paused: false };
         }
     });
@@ -41,7 +45,7 @@ pub fn show(ui: &mut egui::Ui, observatory: &mut Observatory) {
 }
 
 /// What is typed stays, with the reason, until it is a time or Escape abandons it.
-fn date_entry(ui: &mut egui::Ui, clock: &mut Clock) {
+fn date_entry(ui: &mut egui::Ui, clock: &mut Clock) -> egui::Response {
     let id = ui.make_persistent_id("typed date");
     let mut typed: Option<String> = ui.data(|data| data.get_temp(id)).flatten();
     let mut text = typed.clone().unwrap_or_else(|| clock.now.calendar());
@@ -63,4 +67,5 @@ fn date_entry(ui: &mut egui::Ui, clock: &mut Clock) {
         None => {}
     }
     ui.data_mut(|data| data.insert_temp(id, typed));
+    field
 }
