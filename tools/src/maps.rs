@@ -28,7 +28,7 @@ const FROM_SOLAR_SYSTEM_SCOPE: [(&str, &str, f32, f32); 6] = [
 /// Normal maps, and the factor that brings their exaggerated slopes nearer the truth.
 const SLOPES: [(&str, &str, f32); 2] =
     [("earth-slopes", "earthnormal2k", 0.35), ("mars-slopes", "marsnormal2k", 0.25)];
-const FROM_STELLARIUM: [&str; 23] = [
+const FROM_STELLARIUM: [&str; 24] = [
     "amalthea",
     "ariel",
     "bennu",
@@ -45,6 +45,7 @@ const FROM_STELLARIUM: [&str; 23] = [
     "miranda",
     "oberon",
     "pluto",
+    "proteus",
     "rhea",
     "tethys",
     "titan",

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, FloatExt};
 use starlens_engine::camera::direction_from_lb;
 
 use super::pose::{Anchor, Pose, facing};
@@ -31,8 +31,7 @@ pub fn journey_progress_at(seconds: f64) -> f64 {
 }
 
 fn ease(t: f64) -> f64 {
-    let t = t.clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
+    t.smoothstep(0.0, 1.0)
 }
 
 /// The journey's path at one instant. Progress is linear in the logarithm of distance.

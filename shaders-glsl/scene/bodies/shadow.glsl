@@ -3,9 +3,6 @@
 #include "common/math.glsl"
 #include "sensor/exposure.glsl"
 
-// Enhanced multiplies the light that air bends into a shadow, so that an eclipsed moon shows.
-const float UMBRA_LIFT = 2500.0;
-
 float circular_segment(float radius, float to_chord) {
     float cosine = clamp(to_chord / radius, -1.0, 1.0);
     return radius * radius * (acos(cosine) - cosine * sqrt(1.0 - cosine * cosine));
@@ -40,7 +37,7 @@ vec3 past_other_bodies(vec3 point) {
         vec3 centre = caster.centre - point;
         // Bent light is brightest at the shadow's rim.
         float rim = min(length(cross(centre, lights.to_sun)) / caster.radius, 1.0);
-        vec3 bent = caster.umbra_light * exp(3.0 * rim - 1.2) * (is_enhanced() ? UMBRA_LIFT : 1.0);
+        vec3 bent = caster.umbra_light * exp(3.0 * rim - 1.2) * (is_enhanced() ? caster.enhanced_lift : 1.0);
         share *= mix(min(bent, 1.0), vec3(1.0), past_sphere(centre, caster.radius, lights.to_sun));
     }
     return share;

@@ -44,7 +44,8 @@ void main() {
         vec3 outward = ray - sun.direction * dot(ray, sun.direction);
         outward /= max(length(outward), 1e-12);
         float glow = corona(max(tangent / sun.limb_tangent, 1.0), outward) * corona_gain;
-        paint.cd_m2 += centre_cd_m2 * mix(vec3(glow), darkening, covered) * share;
+        // In totality the filtered edge would leak round a moon that is barely a pixel larger.
+        paint.cd_m2 += centre_cd_m2 * mix(vec3(glow), darkening, sun.totality < 1.0 ? covered : 0.0) * share;
         paint.solid += covered * share;
         paint.normal = outward * r - sun.direction * sqrt(1.0 - r * r);
     }

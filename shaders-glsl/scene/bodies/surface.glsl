@@ -37,6 +37,11 @@ float white_cd_m2() {
     return is_enhanced() ? SCENE_UNIT_CD_M2 * lights.enhanced_white : lights.white_cd_m2;
 }
 
+// How fully Enhanced lifts the night. Within air the meter takes over, and would flood the ground.
+float night_lift() {
+    return !is_enhanced() ? 0.0 : has_air() ? smoothstep(0.8 * air.top, 1.5 * air.top, globe.eye_height) : 1.0;
+}
+
 // What reaches a place from the Sun: straight, and as irradiance by way of the sky.
 struct Daylight {
     vec3 direct;
@@ -50,7 +55,7 @@ Daylight daylight_at(Hit hit, float height) {
     vec3 unshaded = past_other_bodies(point) * past_rings(point, pixel_size(hit));
     float mu = dot(hit.up, globe.to_sun), shine_mu = dot(hit.up, lights.to_shine);
     Daylight day = Daylight(unshaded, vec3(0.0), lights.shine * max(shine_mu, 0.0));
-    if (is_enhanced()) day.night += NIGHT_FILL;
+    day.night += NIGHT_FILL * night_lift();
     if (has_air()) {
         day.direct *= sunlight_through(height, mu);
         day.sky = skylight_at(height, mu) * max(unshaded, air.umbra_sky);
@@ -145,7 +150,7 @@ vec4 shade_ground(Hit hit, vec3 to_eye) {
     if (has(LIGHTS) && dusk > 0.0) {
         // The lowest codes are a JPEG's noise, which would outshine the night sky.
         float lamps = max(read_map(lights_map, point).r - 2.5 / 255.0, 0.0) * exp(0.9 * rough.w) * dusk;
-        light += lamps * CITY_CD_M2 * (is_enhanced() ? CITY_LIFT : 1.0 / lights.white_cd_m2);
+        light += lamps * CITY_CD_M2 * (CITY_LIFT * night_lift() + 1.0 / white_cd_m2());
     }
     return vec4(light, wet * WATER_REACTIVITY);
 }

@@ -132,8 +132,10 @@ pub fn the_air_agrees_with_a_path_tracer(studio: &mut Studio) {
         ("noon, low", 0.002, 60.0, toward(5.0, 120.0), 0.05),
         ("morning", 0.002, 20.0, toward(30.0, 90.0), 0.05),
         ("sunset", 0.002, 2.0, toward(15.0, 40.0), 0.05),
-        // The one case short of 5%: the tables give too little diffuse red after sunset.
+        // After sunset the tables give too little diffuse light, and miss the 5% that the rest meet.
+        // These two bounds only keep that from getting worse.
         ("twilight", 0.002, -3.0, toward(15.0, 20.0), 0.10),
+        ("late twilight", 0.002, -6.0, toward(15.0, 20.0), 0.25),
         ("orbit, below", 400.0, 50.0, toward(-80.0, 90.0), 0.05),
         ("orbit, slanting", 400.0, 30.0, toward(-25.0, 120.0), 0.05),
         ("orbit, limb", 400.0, 40.0, toward(-19.3, 90.0), 0.05),

@@ -24,6 +24,9 @@ fn bodies_are_drawn_true() {
     shadows_fall_both_ways_between_saturn_and_its_rings(&mut studio);
     the_moons_shadow_darkens_egypt(&mut studio);
     bennu_stays_dark_in_enhanced(&mut studio);
+    earthshine_and_the_corona_have_their_known_brightness(&mut studio);
+    a_partly_eclipsed_moon_has_a_dark_bite_in_enhanced(&mut studio);
+    reactivity_marks_the_sun_and_the_sea(&mut studio);
     depth_and_motion_follow_the_ground(&mut studio);
     a_steady_frame_allocates_nothing(&mut studio);
     crate::air::the_air_agrees_with_a_path_tracer(&mut studio);
@@ -195,6 +198,47 @@ fn bennu_stays_dark_in_enhanced(studio: &mut Studio) {
     let albedo = solid.iter().sum::<f64>() / solid.len() as f64 / 30_000.0;
     // Lifted from 0.044 to about the Moon's, where a meter would have made it white.
     assert!((0.1..0.15).contains(&albedo), "{albedo}");
+}
+
+const AT_THE_MOON: &str =
+    "camera.body=Earth camera.offset_km=[0,0,1] camera.toward=Moon lens.fov_deg=1";
+
+fn earthshine_and_the_corona_have_their_known_brightness(studio: &mut Studio) {
+    studio.pre_exposure = 1.0;
+    // Two days after new, earthshine is some 14 magnitudes to the square arcsecond.
+    let earthshine = luminance(
+        studio.shoot(&format!("{AT_THE_MOON} time=2027-05-08T11:00"), SIZE).light_at(0.5, 0.5),
+    );
+    assert!((0.1..0.8).contains(&earthshine), "{earthshine} cd/m²");
+    // The whole corona gives about a millionth of the Sun's light, half of it past the Moon's edge.
+    let (viewpoint, frame) = studio.stage("eclipse-2027", "", SIZE);
+    let corona_lux = luminance(studio.draw(&viewpoint, &frame).lux());
+    assert!((0.03..0.2).contains(&corona_lux), "{corona_lux} lux");
+    studio.pre_exposure = 1.0 / 30_000.0;
+}
+
+fn a_partly_eclipsed_moon_has_a_dark_bite_in_enhanced(studio: &mut Studio) {
+    studio.enhanced = true;
+    let [clear, partial, total] = ["16:00", "19:00", "20:21"]
+        .map(|time| studio.shoot(&format!("{AT_THE_MOON} time=2018-07-27T{time}"), SIZE).lux());
+    studio.enhanced = false;
+    assert!((0.05..0.35).contains(&(partial.x / clear.x)), "{partial} beside {clear}");
+    assert!(total.x > 0.1 * clear.x && total.x > 3.0 * total.z);
+}
+
+fn reactivity_marks_the_sun_and_the_sea(studio: &mut Studio) {
+    let over = |latitude: f64, longitude: f64| {
+        format!(
+            "camera.body=Earth camera.latitude_deg={latitude} camera.longitude_deg={longitude} lens.fov_deg=1"
+        )
+    };
+    for (sets, expected) in
+        [("camera.body=Sun".to_owned(), 1.0), (over(33.5, 20.0), 0.3), (over(25.0, 25.0), 0.0)]
+    {
+        let shot = studio.shoot(&sets, SIZE);
+        let reactive = f64::from(shot.reactive[shot.index_at(DVec2::splat(0.5))]) / 255.0;
+        assert!((reactive - expected).abs() < 0.03, "{sets}: {reactive}");
+    }
 }
 
 fn depth_and_motion_follow_the_ground(studio: &mut Studio) {

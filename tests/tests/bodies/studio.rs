@@ -30,6 +30,7 @@ pub struct Shot {
     /// Motion in uv, and 1 / distance.
     pub motion: Vec<DVec4>,
     pub depth: Vec<f32>,
+    pub reactive: Vec<u8>,
 }
 
 impl Studio {
@@ -68,7 +69,7 @@ impl Studio {
         let mut scene = ScenePass::begin(graph, &self.layout, viewpoint, false);
         layer.draw(&mut scene, &sky);
         let attachments = scene.finish();
-        for row in ["radiance", "motion", DEPTH_ROW] {
+        for row in ["radiance", "motion", "reactive", DEPTH_ROW] {
             graph.read_back(row, &attachments.get(row).unwrap());
         }
         graph
@@ -90,6 +91,7 @@ impl Studio {
                 DVec3::splat(f64::from(self.pre_exposure).recip()).extend(1.0),
             ),
             motion: halves("motion", DVec4::ONE),
+            reactive: graph.readback("reactive").unwrap().bytes.to_vec(),
             depth: bytemuck::cast_slice(graph.readback(DEPTH_ROW).unwrap().bytes).to_vec(),
         };
         assert!(shot.light.iter().chain(&shot.motion).all(|texel| texel.is_finite()));

@@ -2,13 +2,12 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DMat3, DQuat, DVec2, DVec3, Mat3, UVec2, Vec3};
+use glam::{DMat3, DQuat, DVec2, DVec3, FloatExt, Mat3, UVec2, Vec3};
 
-use super::ramp;
 use crate::camera::{Projection, Viewpoint};
 use crate::shader_struct;
 
-/// Between these widths in render pixels, a point fades into a disc of the same light.
+/// Between these widths in display pixels, a point fades into a disc of the same light.
 const HANDOVER_PX: [f64; 2] = [1.5, 4.0];
 /// A disc hides what is behind it only once its own point, which it would hide too, has gone.
 const COVERS_FROM_PX: [f64; 2] = [4.0, 6.0];
@@ -55,20 +54,23 @@ pub(super) struct Placement {
 pub(super) struct Disc {
     pub placement: Placement,
     pub radius_m: f64,
-    /// Across the globe, in render pixels.
+    /// Across the globe, in display pixels, so that an upscaler does not move the handover.
     pub width_px: f64,
+    width_render_px: f64,
 }
 
 impl Disc {
     pub fn new(viewpoint: &Viewpoint, placement: Placement, radius_m: f64) -> Self {
-        let pixel_rad = viewpoint.camera.pixel_angle_rad(viewpoint.render_size.y);
+        let pixel_rad = viewpoint.camera.pixel_angle_rad(viewpoint.display_size.y);
         let width_rad = 2.0 * (radius_m / placement.centre_m.length()).min(1.0).asin();
-        Self { placement, radius_m, width_px: width_rad / pixel_rad }
+        let width_px = width_rad / pixel_rad;
+        let scale = f64::from(viewpoint.render_size.y) / f64::from(viewpoint.display_size.y);
+        Self { placement, radius_m, width_px, width_render_px: width_px * scale }
     }
 
     /// The share of its light that is drawn as a disc.
     pub fn weight(&self) -> f64 {
-        ramp(HANDOVER_PX[0], HANDOVER_PX[1], self.width_px)
+        self.width_px.smoothstep(HANDOVER_PX[0], HANDOVER_PX[1])
     }
 
     /// Larger for the farther of two globes, even when the eye is on the ground of one.
@@ -82,9 +84,9 @@ impl Disc {
         DiscParams {
             origin: pixels.low,
             size: pixels.high - pixels.low,
-            samples: (SAMPLES_ACROSS / self.width_px).ceil().min(MOST_SAMPLES_A_SIDE) as u32,
+            samples: (SAMPLES_ACROSS / self.width_render_px).ceil().min(MOST_SAMPLES_A_SIDE) as u32,
             weight: self.weight() as f32,
-            cover: ramp(COVERS_FROM_PX[0], COVERS_FROM_PX[1], self.width_px) as f32,
+            cover: self.width_px.smoothstep(COVERS_FROM_PX[0], COVERS_FROM_PX[1]) as f32,
             radius_m: self.radius_m as f32,
             map_sharpness,
             previous_turn: DMat3::from_quat(turn).as_mat3(),

@@ -3,13 +3,16 @@
 use std::f64::consts::PI;
 
 use bytemuck::Zeroable;
-use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
+use glam::{DMat3, DQuat, DVec3, FloatExt, Mat3, Vec3};
 
 use super::frame::sunlight_lux;
-use super::{Air, BodiesFrame, Body, MapKind, Rings, SunDisc, ramp};
+use super::{Air, BodiesFrame, Body, MapKind, Rings, SunDisc};
 use crate::shader_struct;
 
 const MOST_CASTERS: usize = 4;
+/// Enhanced multiplies the light that air bends into a shadow, so that an eclipsed moon shows:
+/// by the first in totality, and by the second while any of the body is in sunlight.
+const UMBRA_LIFT: [f64; 2] = [2500.0, 300.0];
 /// Enhanced's halo fades by e in this many scale heights, and ends after this many such fades.
 const HALO_SCALE_HEIGHTS: f64 = 4.5;
 const HALO_REACH: f64 = 5.0;
@@ -61,6 +64,7 @@ shader_struct! {
         centre: Vec3,
         radius: f32,
         umbra_light: Vec3,
+        enhanced_lift: f32,
     }
 
     /// What lights and shades a body.
@@ -131,7 +135,7 @@ impl Body {
         // Close in, the real air is tall enough to see.
         let halo_colour = self.air.map_or(DVec3::ZERO, |Air { gas, .. }| {
             let depth = gas.scattering_per_km * gas.scale_height_km;
-            depth.min(DVec3::splat(0.25)) * 0.6 * ramp(0.3, 2.0, height)
+            depth.min(DVec3::splat(0.25)) * 0.6 * height.smoothstep(0.3, 2.0)
         });
         let lattice = DMat3::from_quat(DQuat::from_xyzw(0.31, 0.47, 0.19, 0.8).normalize());
         let anchor = lattice * -to_centre;
@@ -195,7 +199,7 @@ impl Body {
         let above_air = if self.air.is_some() { 1.2 } else { 1.0 };
         let albedo = self.surface.albedo.clamp(0.05, 0.9);
         let (large, small) = ((0.35 / albedo).min(1.0).powf(0.7), 0.9 / albedo);
-        let by_size = large * (small / large).powf(ramp(20.0, 4.0, width_px));
+        let by_size = large * (small / large).powf(width_px.smoothstep(20.0, 4.0));
         let mut lights = LightParams {
             to_sun: (to_body * to_sun).as_vec3(),
             sun_radius_rad: sun_radius_rad as f32,
@@ -205,10 +209,15 @@ impl Body {
         };
         let casters = frame.kin(self).filter(|other| other.shades(self, sun_radius_rad));
         for (slot, caster) in lights.casters.iter_mut().zip(casters) {
+            let outward = (self.centre_m - caster.centre_m).reject_from_normalized(to_sun);
+            let outer_limb_m = self.centre_m + outward.normalize_or_zero() * self.radii_m.x;
+            let sunlit =
+                caster.sun_left(outer_limb_m, to_sun, sun_radius_rad).smoothstep(0.0, 0.15);
             *slot = Caster {
                 centre: (to_body * (caster.centre_m - self.centre_m) / self.radii_m.x).as_vec3(),
                 radius: (caster.radii_m.element_product().cbrt() / self.radii_m.x) as f32,
                 umbra_light: caster.air.map_or(Vec3::ZERO, |air| air.umbra_light.as_vec3()),
+                enhanced_lift: UMBRA_LIFT[0].lerp(UMBRA_LIFT[1], sunlit) as f32,
             };
             lights.caster_count += 1;
         }

@@ -29,9 +29,3 @@ use crate::files::BadValue;
 fn check_channels(key: &str, rgb: DVec3, least: f64, most: f64) -> Result<(), BadValue> {
     rgb.to_array().into_iter().try_for_each(|value| BadValue::check_range(key, value, least, most))
 }
-
-/// 0 at `from`, 1 at `to` and beyond, and smooth between.
-fn ramp(from: f64, to: f64, value: f64) -> f64 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}

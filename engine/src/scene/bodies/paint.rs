@@ -1,13 +1,13 @@
 //! Sorts the bodies into discs and points, paints the discs, and puts them in the scene.
 
-use glam::{DQuat, DVec3, UVec2};
+use glam::{DQuat, DVec3, FloatExt, UVec2};
 use half::f16;
 use rustc_hash::FxHashMap;
 
+use super::BodiesFrame;
 use super::disc::{Disc, Placement, Rectangle};
 use super::frame::sunlight_lux;
 use super::passes::{CORONA_RADII, GlobeResources, globe_pass, sun_pass};
-use super::{BodiesFrame, ramp};
 use crate::camera::Viewpoint;
 use crate::gpu::{Format, ImageDesc, Sampler};
 use crate::graph::{Buffer, Graph, Image};
@@ -128,7 +128,7 @@ impl Bodies {
             if weight > 0.0 && luminance > 0.0 {
                 let mut magnitude_v = v_from_lux(luminance);
                 if enhanced && index.is_some() {
-                    let brightest_v = BRIGHTEST_ENHANCED_V * ramp(1.5, 0.2, disc.width_px);
+                    let brightest_v = BRIGHTEST_ENHANCED_V * disc.width_px.smoothstep(1.5, 0.2);
                     magnitude_v -= 0.95 * (magnitude_v - brightest_v).min(0.0);
                 }
                 self.points.push(PointSource {

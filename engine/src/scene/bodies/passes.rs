@@ -3,11 +3,11 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use glam::{UVec2, Vec3};
+use glam::{FloatExt, UVec2, Vec3};
 
 use super::frame::sunlight_lux;
 use super::globe::{LightParams, limb_tangent};
-use super::{BodiesFrame, Body, MapKind, Rings, SunDisc, ramp};
+use super::{BodiesFrame, Body, MapKind, Rings, SunDisc};
 use crate::gpu::{Format, ImageDesc, Sampler};
 use crate::graph::{Compute, Graph, Image, ShaderPass, intern};
 use crate::shader_struct;
@@ -81,7 +81,7 @@ pub(super) fn sun_pass<'g>(
         mean_cd_m2: (sunlight_lux(sun.radius_m) / PI) as f32,
         // Enhanced dims a large disc, so that its limb darkening shows.
         enhanced_units: (8.0 - 7.2 * ((radius_rad - 0.015) / 0.085).clamp(0.0, 1.0)) as f32,
-        totality: ramp(0.02, 0.0, left) as f32,
+        totality: left.smoothstep(0.02, 0.0) as f32,
     };
     graph.compute("bodies.sun", "scene/bodies/sun.comp").params("sun", params)
 }

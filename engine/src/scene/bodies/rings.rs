@@ -2,12 +2,12 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, FloatExt};
 use half::f16;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{check_channels, ramp};
+use super::check_channels;
 use crate::files::BadValue;
 
 const MOST_ZONES: usize = 256;
@@ -143,7 +143,7 @@ fn ringlets(texel: u32, seed: u32) -> f64 {
             xxh3_64(bytemuck::bytes_of(&[cell, octave, seed])) as f64 / u64::MAX as f64 - 0.5
         };
         let (cell, width) = (texel >> octave, 1 << octave);
-        let blend = ramp(0.0, f64::from(width), f64::from(texel % width));
+        let blend = f64::from(texel % width).smoothstep(0.0, width.into());
         random(cell) + (random(cell + 1) - random(cell)) * blend
     };
     0.4 * (1..8).map(octave).sum::<f64>()
