@@ -13,6 +13,8 @@ uniform sampler2D verdict;
 uniform writeonly image2D next_history;
 uniform writeonly image2D light;
 
+const float CUBIC_TAKEOVER = 0.01;
+
 // The four samples about a pixel, weighed by a Gaussian. The Gaussian is separable, so a bilinear
 // tap at the right place takes their weighted mean.
 struct Kernel {
@@ -59,6 +61,8 @@ vec4 accumulate(ivec2 pixel) {
     vec3 sum = carried + seen_weight * seen;
     float fresh_weight = temporal.fresh_weight * max(variance - temporal.fresh_variance, 0.0);
     if (fresh_weight > 0.0) {
+        // With no history to speak of, the cubic takes over: unlike the Gaussian, it keeps flux.
+        fresh_weight *= 1.0 + variance * CUBIC_TAKEOVER;
         Footprint samples = gather_footprint(colour, position_px, grids.render_texel);
         sum += fresh_weight * finite_light(cubic(samples, temporal.fresh_ramps));
     }
@@ -66,6 +70,15 @@ vec4 accumulate(ivec2 pixel) {
     // A comparison, unlike min, is sure to turn a NaN into the bound.
     variance = variance < temporal.most_variance ? variance : temporal.most_variance;
     return vec4(finite_light(sum / (1.0 + seen_weight + fresh_weight)), variance);
+}
+
+// History is rounded here, because an image store may truncate, and would darken it every frame.
+uvec2 pack_halves(vec4 colour) {
+    return uvec2(packHalf2x16(colour.rg), packHalf2x16(colour.ba));
+}
+
+vec4 unpack_halves(uvec2 halves) {
+    return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
 }
 
 #if TILE_RIM > 0
@@ -90,7 +103,7 @@ float exchange(float here, uint neighbour) {
 void main() {
     FOR_SHARE_OF(cell, TILE_CELLS) {
         vec4 colour = accumulate(cell_pixel(cell, grids.display_size));
-        cell_colours[cell] = uvec2(packHalf2x16(colour.rg), packHalf2x16(colour.ba));
+        cell_colours[cell] = pack_halves(colour);
         cell_luminances[cell] = luminance(colour.rgb) + DARKEST;
     }
     barrier();
@@ -98,8 +111,7 @@ void main() {
         ivec2 pixel;
         uint cell;
         if (!own_pixel(index, grids.display_size, pixel, cell)) continue;
-        uvec2 halves = cell_colours[cell];
-        vec4 colour = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+        vec4 colour = unpack_halves(cell_colours[cell]);
         imageStore(next_history, pixel, colour);
         float here = cell_luminances[cell];
         float taken = exchange(here, cell - 1) + exchange(here, cell + 1)
@@ -114,7 +126,7 @@ void main() {
         ivec2 pixel;
         uint cell;
         if (!own_pixel(index, grids.display_size, pixel, cell)) continue;
-        vec4 colour = accumulate(pixel);
+        vec4 colour = unpack_halves(pack_halves(accumulate(pixel)));
         imageStore(next_history, pixel, colour);
         imageStore(light, pixel, vec4(colour.rgb, 1.0));
     }

@@ -20,7 +20,7 @@ void main() {
     for (int y = 0; y < 4; y += 2) {
         for (int x = 0; x < 4; x += 2) {
             vec4 green = textureGather(colour, vec2(2 * block + ivec2(x, y)) * grids.render_texel, 1);
-            green = mix(vec4(0.0), min(green, HALF_MAX), greaterThan(green, vec4(0.0)));
+            green = mix(vec4(0.0), clamp(green, 0.0, HALF_MAX), lessThan(green, vec4(1e30)));
             total += dot(green, vec4(1.0));
             vec4 tone = sqrt(green);
             tones[y][x] = tone.w, tones[y][x + 1] = tone.z;

@@ -5,7 +5,7 @@
 // The smallest positive half float: it keeps ratios finite without being a brightness.
 const float DARKEST = 6e-8;
 
-// Turns NaN and negative light into none, and infinite light into the most a half float holds.
+// Turns NaN, infinite and negative light into none, and caps the rest at what a half float holds.
 vec3 finite_light(vec3 colour) {
-    return mix(vec3(0.0), min(colour, HALF_MAX), greaterThan(colour, vec3(0.0)));
+    return mix(vec3(0.0), clamp(colour, 0.0, HALF_MAX), lessThan(colour, vec3(1e30)));
 }

@@ -4,7 +4,12 @@
 // a shifted pixel collects its overlap with two of them. Whatever the ramps' slopes, what one pixel
 // gains its neighbour loses. Limiting the slopes therefore removes the dark ring round a bright
 // point without changing its flux, which clamping a cubic's result cannot do.
+#if HAS_FLOAT16
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+#else
+#define float16_t float
+#define f16vec2 vec2
+#endif
 #include <params>
 
 // Four neighbouring texels along one axis, already interpolated along the other.

@@ -11,6 +11,10 @@ uniform sampler2D colour;
 uniform sampler2D edges;
 uniform writeonly image2D light;
 
+// Light this far beyond white is seen as glare, so its flux matters and its outline does not. It
+// gets the conservative cubic alone: evening out a curved edge would shave a little off it.
+const float BLINDING = 32.0;
+
 // How far the light bulges above its surroundings: minus its Laplacian, interpolated, over four.
 float bulge(Channel light, vec2 fraction) {
     f16vec2 near = f16vec2(0.25 - 0.25 * fraction), far = f16vec2(0.25 * fraction);
@@ -36,6 +40,8 @@ void main() {
 
     float straightness = length(edge);
     float strength = saturate((straightness - spatial.least_straightness) * spatial.straightness_gain);
+    bool is_blinding = brightest.g > BLINDING;
+    if (is_blinding) strength = 0.0;
     // Faint texture is sharpened fully, and strong contrast, which needs none, hardly at all.
     float faintness = darkest.g / (brightest.g + DARKEST);
     float sharpening = grids.sharpness * spatial.sharpening * faintness;
@@ -53,6 +59,6 @@ void main() {
     }
     // Beside a bright edge, leaving the range of the nearest texels shows as a black rim or as specks.
     enlarged = max(enlarged, darkest * spatial.deepest_undercut);
-    enlarged = min(enlarged, brightest * spatial.highest_overshoot);
+    enlarged = min(enlarged, brightest * (is_blinding ? 2.0 : spatial.highest_overshoot));
     imageStore(light, pixel, vec4(finite_light(enlarged), 1.0));
 }

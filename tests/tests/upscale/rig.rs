@@ -99,16 +99,21 @@ impl Rig {
         (0..frames).map(|frame| self.draw(|at| scene(at, frame as f32))).last().unwrap()
     }
 
+    /// Where the next frame samples the scene, in display pixels.
+    pub fn next_samples(&self) -> impl Iterator<Item = Vec2> + use<> {
+        let render_size = self.frame.picture.render_size(self.size);
+        let jitter_px = self.frame.picture.jitter_px(self.frames_drawn);
+        let display_per_render = self.size.as_vec2() / render_size.as_vec2();
+        grid(render_size).map(move |at| (at + 0.5 - jitter_px) * display_per_render)
+    }
+
     /// Draws one more frame.
     pub fn draw(&mut self, scene: impl Fn(Vec2) -> Surface) -> Pixels {
         let (picture, size) = (self.frame.picture, self.size);
         let (render_size, jitter_px) =
             (picture.render_size(size), picture.jitter_px(self.frames_drawn));
+        let surfaces: Vec<_> = self.next_samples().map(scene).collect();
         self.frames_drawn += 1;
-        let display_per_render = size.as_vec2() / render_size.as_vec2();
-        let surfaces: Vec<_> = grid(render_size)
-            .map(|at| scene((at + 0.5 - jitter_px) * display_per_render))
-            .collect();
 
         let graph = self.runner.graph();
         let mut plane = |name, texel: &dyn Fn(&Surface) -> Vec4| {

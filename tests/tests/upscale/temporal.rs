@@ -1,9 +1,11 @@
 //! Reconstruction from jittered frames.
 
-use glam::{UVec2, Vec2};
+use std::f32::consts::TAU;
+
+use glam::{UVec2, Vec2, Vec3};
 use starlens_engine::upscale::{DebugView, Edges, Picture, Scale, Sharpness};
 
-use crate::rig::{Pixels, Rig, Surface};
+use crate::rig::{Pixels, Rig, Surface, grid};
 
 const QUALITY: Picture = Picture::new(Edges::Temporal, Scale::Quality);
 const PERFORMANCE: Picture = Picture::new(Edges::Temporal, Scale::Performance);
@@ -34,27 +36,67 @@ fn it_recovers_detail_that_no_single_frame_holds() {
 }
 
 #[test]
-fn bright_points_keep_their_flux() {
-    let mut rig = Rig::new(QUALITY, 240, 60);
-    for sigma_px in [0.25, 0.5, 1.0].map(|render_px| 1.5 * render_px) {
-        // The pitch gives each point its own sub-pixel phase.
-        let pitch = Vec2::new(12.13, 11.87);
-        let point = |at: Vec2| {
-            Surface::sky(
-                20.0 * (-0.5 * ((at.rem_euclid(pitch) - 0.5 * pitch) / sigma_px).length_squared())
-                    .exp(),
-            )
-        };
-        for speed_px in [0.0, 0.1, 0.4, 1.0, 10.0] {
-            let scene = panning(point, Vec2::new(speed_px, 0.0));
-            let kept =
-                rig.play(36, &scene).flux() / Pixels::truth(rig.size, |at| scene(at, 35.0)).flux();
-            assert!(
-                (0.9..1.1).contains(&kept),
-                "sigma {sigma_px} at {speed_px} px a frame keeps {kept}"
-            );
+fn each_bright_point_keeps_its_flux() {
+    const PEAK: f32 = 20.0;
+    // The pitch gives each point its own sub-pixel phase. Each row has its own width.
+    const PITCH: Vec2 = Vec2::new(24.37, 23.71);
+    const SIGMAS_RENDER_PX: [f32; 3] = [0.25, 0.5, 1.0];
+    let mut rig = Rig::new(QUALITY, 114, 72);
+    for scale in [Scale::Quality, Scale::Performance, Scale::Ultra] {
+        rig.frame.picture.scale = scale;
+        let cycle = rig.frame.picture.jitter_phases();
+        let sigma_px = |point: Vec2| SIGMAS_RENDER_PX[point.y as usize] * scale.ratio();
+        let point_at = |at: Vec2| (at / PITCH).floor().clamp(Vec2::ZERO, Vec2::splat(2.0));
+        for speed_px in [0.0, 0.1, 1.0, 10.0] {
+            // To and fro over 40 pixels, so that every point stays in the picture.
+            let offset =
+                |frame: u32| Vec2::X * (40.0 - ((speed_px * frame as f32) % 80.0 - 40.0).abs());
+            // Each point's share of its true flux: in the pictures, and in the samples.
+            let mut shares = [[Vec2::ZERO; 3]; 3];
+            rig.cut += 1;
+            for frame in 1..=2 * cycle {
+                let scene = |at: Vec2| {
+                    let (at, velocity_px) = (at - offset(frame), offset(frame) - offset(frame - 1));
+                    let away = (at - (point_at(at) + 0.5) * PITCH) / sigma_px(point_at(at));
+                    Surface {
+                        velocity_px,
+                        ..Surface::sky(PEAK * (-0.5 * away.length_squared()).exp())
+                    }
+                };
+                let sampled: Vec<_> = rig
+                    .next_samples()
+                    .map(|at| (at, Vec2::Y * scene(at).light * scale.ratio().powi(2)))
+                    .collect();
+                let pixels = rig.draw(scene);
+                let shown = grid(rig.size)
+                    .zip(&pixels.colours)
+                    .map(|(at, colour)| (at, Vec2::X * colour.y));
+                for (at, light) in shown.chain(sampled).filter(|_| frame > cycle) {
+                    let point = point_at(at - offset(frame));
+                    let flux = PEAK * TAU * sigma_px(point).powi(2);
+                    shares[point.y as usize][point.x as usize] += light / (flux * cycle as f32);
+                }
+            }
+            // A pan can keep step with the jitter, and then the samples themselves miss some light.
+            for [shown, sampled] in shares.as_flattened().iter().map(Vec2::to_array) {
+                let is_kept = (0.9 * sampled.min(1.0)..1.1 * sampled.max(1.0)).contains(&shown);
+                assert!(
+                    is_kept,
+                    "{scale:?} at {speed_px} px a frame: {shown} shown, {sampled} sampled"
+                );
+            }
         }
     }
+}
+
+#[test]
+fn sharpening_adds_no_light_however_old_history_is() {
+    let mut rig = Rig::new(PERFORMANCE, 48, 32);
+    let [off, crisp] = [Sharpness::Off, Sharpness::Crisp].map(|sharpness| {
+        rig.frame.picture.sharpness = sharpness;
+        rig.play(96, |at, _| weave(at)).flux()
+    });
+    assert!((crisp / off - 1.0).abs() < 1e-3, "{crisp} against {off}");
 }
 
 #[test]
@@ -209,7 +251,7 @@ fn a_nan_cannot_stay_in_history() {
             rig.pre_exposure = 1.0;
             for _ in 0..24 {
                 assert!(
-                    pixels.colours.iter().all(|colour| colour.is_finite()),
+                    pixels.colours.iter().all(|colour| colour.cmplt(Vec3::ONE).all()),
                     "{bad} in input {index}"
                 );
                 pixels = rig.draw(|_| grey);
