@@ -20,7 +20,7 @@ const MOST_FOLDER_DEPTH: usize = 16;
 /// Files that people edit. They are read once, so a later edit cannot reach a running frame.
 const TEXT_EXTENSIONS: [&str; 5] = ["toml", "glsl", "comp", "vert", "frag"];
 /// What `data/` holds that people edit.
-pub const DATA_FOLDERS: [&str; 5] = ["layouts", "passes", "fields", "views", "bodies"];
+pub const DATA_FOLDERS: [&str; 6] = ["layouts", "passes", "fields", "views", "bodies", "deep-sky"];
 const ROOTS: [&str; 2] = ["data", "shaders-glsl"];
 
 #[derive(Embed)]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use starlens_engine::files::{Assets, DATA_FOLDERS, Problem, TomlFile, read_text};
+use starlens_engine::galaxy::field::deep_sky;
 use starlens_engine::galaxy::{Field, FieldOptions};
 use starlens_engine::gpu::Limits;
 use starlens_engine::mods::{LayoutKind, PASSES_FOLDER};
@@ -78,6 +79,8 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
         check_frame(assets.with_text(&place, path, text)).map(|()| "pass")
     } else if is_in("data/bodies/") {
         check_frame(assets).map(|()| "list of bodies")
+    } else if is_in("data/deep-sky/") || has(&["objects"]) {
+        Ok(deep_sky::read(&file).map(|_| "list of deep-sky objects")?)
     } else if is_in("data/fields/") || has(&["components", "component", "dust"]) {
         Ok(Field::from_file(&file, FieldOptions::default()).map(|_| "galaxy field")?)
     } else {
