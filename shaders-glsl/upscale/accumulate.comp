@@ -36,6 +36,11 @@ vec4 resample_history(vec2 uv) {
     return vec4(max(cubic(footprint, temporal.ramps), 0.0), bilinear(footprint).a);
 }
 
+// History stands in for light that is not a number.
+vec3 usable(vec3 seen, vec3 carried) {
+    return is_finite(seen) ? clamp(seen, 0.0, HALF_MAX) : carried;
+}
+
 // The new colour of a display pixel, and its variance.
 vec4 accumulate(ivec2 pixel) {
     vec2 position_px = among_samples_px(pixel);
@@ -47,7 +52,7 @@ vec4 accumulate(ivec2 pixel) {
 
     float narrowest = temporal.falloff / (grids.render_per_display.x * grids.render_per_display.y);
     Kernel kernel = kernel_at(position_px, narrowest / (1.0 + temporal.widening * variance));
-    vec3 seen = finite_light(textureLod(colour, kernel.uv, 0.0).rgb);
+    vec3 seen = usable(textureLod(colour, kernel.uv, 0.0).rgb, carried);
     vec2 judged = textureLod(verdict, kernel.uv, 0.0).xy;
     float root_doubt = judged.y * judged.y;
     variance += has_history(previous_uv) ? root_doubt * root_doubt : UNKNOWN;
@@ -64,7 +69,7 @@ vec4 accumulate(ivec2 pixel) {
         // With no history to speak of, the cubic takes over: unlike the Gaussian, it keeps flux.
         fresh_weight *= 1.0 + variance * CUBIC_TAKEOVER;
         Footprint samples = gather_footprint(colour, position_px, grids.render_texel);
-        sum += fresh_weight * finite_light(cubic(samples, temporal.fresh_ramps));
+        sum += fresh_weight * usable(cubic(samples, temporal.fresh_ramps), carried);
     }
     variance /= 1.0 + seen_weight;
     // A comparison, unlike min, is sure to turn a NaN into the bound.

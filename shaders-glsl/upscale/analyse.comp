@@ -78,9 +78,11 @@ Guide dilate(ivec2 pixel) {
 
 void predict(uint cell) {
     ivec2 pixel = cell_pixel(cell, grids.render_size);
-    vec3 seen = finite_light(texelFetch(colour, pixel, 0).rgb);
+    vec3 seen = texelFetch(colour, pixel, 0).rgb;
     Guide guide = dilate(pixel);
     vec3 predicted = textureLod(history, sample_uv(pixel) - guide.moved, 0.0).rgb * history_gain();
+    // A sample that is not a number says nothing against history.
+    seen = is_finite(seen) ? clamp(seen, 0.0, HALF_MAX) : predicted;
     cell_misses[cell] = vec4(seen - predicted, luminance(seen + predicted));
     cell_guides[cell] = guide;
 }

@@ -249,6 +249,7 @@ fn a_nan_cannot_stay_in_history() {
             let mut pixels =
                 rig.draw(|at| if at.distance(Vec2::splat(15.0)) < 6.0 { poison } else { grey });
             rig.pre_exposure = 1.0;
+            assert!(pixels.is_flat(0.5, 0.01), "{bad} in input {index} shows");
             for _ in 0..24 {
                 assert!(
                     pixels.colours.iter().all(|colour| colour.cmplt(Vec3::ONE).all()),
