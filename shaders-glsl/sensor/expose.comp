@@ -54,7 +54,7 @@ void main() {
     barrier();
     if (bin != 0u) return;
 
-    float adapted_ev = control.restart != 0u ? control.daylight_ev : state.adapted_ev;
+    float adapted_ev = control.restart != 0u ? control.starting_ev : state.adapted_ev;
     float target_ev = adapted_ev;
     if (control.tally_is_fresh != 0u) {
         target_ev = clamp(metered_ev(), control.least_ev, control.most_ev);
@@ -72,6 +72,7 @@ void main() {
     state.enhanced = control.enhanced;
     state.sky_knee_cd_m2 = control.sky_knee_cd_m2;
     state.ev = ev;
+    state.meter_share = control.meter_share;
     state.adapted_ev = adapted_ev;
     state.tally.probe = tally.probe;
 }

@@ -21,16 +21,11 @@ const int TAPS = ALIGNED + STAGGERED_SIDE * STAGGERED_SIDE;
 
 shared vec3 taps[TAPS];
 
-// From the bottom up, because the rows that the last pass ended on are still in the cache.
-ivec2 tile() {
-    return ivec2(gl_WorkGroupID.x, gl_NumWorkGroups.y - 1u - gl_WorkGroupID.y);
-}
-
 vec3 take_tap(int index) {
     uint later = uint(index - ALIGNED);
     ivec2 place = index < ALIGNED ? ivec2(uint(index) % ALIGNED_SIDE, uint(index) / ALIGNED_SIDE) * 2 - 1
                                   : ivec2(later % STAGGERED_SIDE, later / STAGGERED_SIDE) * 2;
-    return block_mean(finer, tile() * 2 * SIDE + place, octave.source_texel_uv);
+    return block_mean(finer, ivec2(gl_WorkGroupID.xy) * 2 * SIDE + place, octave.source_texel_uv);
 }
 
 vec3 aligned_row(int first) {
@@ -45,7 +40,7 @@ void main() {
     barrier();
 
     ivec2 lane = ivec2(gl_LocalInvocationID.xy);
-    ivec2 texel = tile() * SIDE + lane;
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(uvec2(texel), octave.size))) return;
     int outer = lane.y * ALIGNED_SIDE + lane.x;
     int inner = ALIGNED + lane.y * STAGGERED_SIDE + lane.x;

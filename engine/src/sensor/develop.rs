@@ -10,6 +10,7 @@ use super::{Exposure, Look, SensorFrame, assist, blackbody_rgb};
 use crate::camera::{Projection, Viewpoint};
 use crate::gpu::{Format, OutputSpace};
 use crate::graph::{Buffer, Graph, Image};
+use crate::photometry::REC709_LUMINANCE;
 use crate::shader_struct;
 
 /// A pixel's capacity at ISO 100.
@@ -145,14 +146,10 @@ fn glass(viewpoint: &Viewpoint, frame: &SensorFrame, optics: &Optics<'_>) -> Gla
 
 fn detector(frame: &SensorFrame) -> DetectorParams {
     let settings = &frame.settings;
-    let peak_one = |kelvin| {
-        let colour = blackbody_rgb(kelvin);
-        colour / colour.max_element()
-    };
-    let balance = match settings.balance_k == DAYLIGHT_K {
-        true => Vec3::ONE,
-        false => (peak_one(DAYLIGHT_K) / peak_one(settings.balance_k)).as_vec3(),
-    };
+    let daylight = blackbody_rgb(DAYLIGHT_K);
+    let gains = daylight / blackbody_rgb(settings.balance_k);
+    // Daylight keeps its level, so balance cannot undo the meter's work.
+    let balance = (gains / (gains * daylight).dot(REC709_LUMINANCE)).as_vec3();
     let well = FULL_WELL_ELECTRONS * 100.0 / frame.lens.iso;
     let read_noise = (READ_NOISE_ELECTRONS / well) as f32;
     // Enhanced keeps its lifted faint light; a physical picture sinks read noise into black.

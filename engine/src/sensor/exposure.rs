@@ -39,13 +39,14 @@ shader_struct! {
         pub sky_knee_cd_m2: f32,
         pub ev: f32,
         pub adapted_ev: f32,
+        pub meter_share: f32,
         pub metered_bins: UVec2,
         pub tally: MeterTally,
     }
 
     struct ExposureControl {
         fixed_ev: f32,
-        daylight_ev: f32,
+        starting_ev: f32,
         least_ev: f32,
         most_ev: f32,
         compensation: f32,
@@ -95,12 +96,12 @@ struct Shot {
     cut: u64,
     mode: Mode,
     is_pinned: bool,
-    lens_ev: f64,
 }
 
 #[derive(Default)]
 pub(super) struct Adaptation {
     shot: Option<Shot>,
+    frames_of_shot: u32,
     settling: Settling,
     was_metered: bool,
     tally: Option<Buffer>,
@@ -117,15 +118,24 @@ impl Adaptation {
         let mut state = graph.kept_buffer("sensor.exposure", size_of::<ExposureRecord>() as u64);
         let mut tally = graph.kept_buffer("sensor.tally", size_of::<MeterTally>() as u64);
 
-        let (mode, is_pinned, lens_ev) = (settings.mode, settings.is_pinned(), lens.ev());
-        let shot = Shot { cut: viewpoint.cut, mode, is_pinned, lens_ev };
+        let shot =
+            Shot { cut: viewpoint.cut, mode: settings.mode, is_pinned: settings.is_pinned() };
         let restart = self.shot.replace(shot) != Some(shot) || graph.is_new(&state);
-        let daylight_ev = (SCENE_UNIT_CD_M2 / SATURATION).log2();
+        self.frames_of_shot = if restart { 0 } else { self.frames_of_shot.saturating_add(1) };
+        let is_held = settings.adaptation_rate() == 0.0;
+        let held_ev = settings.held_ev.filter(|_| is_held);
+        // Holding daylight over a new scene would leave a night black for good.
+        let jumps = match is_held {
+            true => held_ev.is_none() && self.frames_of_shot < FRAMES_TO_SETTLE,
+            false => frame.still,
+        };
+        let step_s = adaptation_step_s(viewpoint, frame);
+        let share = |time_s: f64| if jumps { 1.0 } else { -(-step_s / time_s).exp_m1() as f32 };
+        let (lens_ev, daylight_ev) = (lens.ev(), (SCENE_UNIT_CD_M2 / SATURATION).log2());
         let meter_share = meter_share(frame);
-        let share = |time_s| adapted_share(viewpoint, frame, time_s) as f32;
         let control = ExposureControl {
             fixed_ev: settings.fixed_ev(lens).unwrap_or(daylight_ev - settings.compensation) as f32,
-            daylight_ev: daylight_ev as f32,
+            starting_ev: held_ev.unwrap_or(daylight_ev) as f32,
             least_ev: (lens_ev - settings.dark_range) as f32,
             most_ev: (lens_ev + settings.bright_range) as f32,
             compensation: settings.compensation as f32,
@@ -203,12 +213,4 @@ fn meter_share(frame: &SensorFrame) -> f64 {
 /// The time for which one frame adapts.
 fn adaptation_step_s(viewpoint: &Viewpoint, frame: &SensorFrame) -> f64 {
     frame.settings.adaptation_rate() * f64::from(viewpoint.elapsed_s).clamp(0.0, LONGEST_STEP_S)
-}
-
-/// How much of the way to the meter's value one frame goes.
-fn adapted_share(viewpoint: &Viewpoint, frame: &SensorFrame, time_constant_s: f64) -> f64 {
-    if frame.still && frame.settings.adaptation_rate() > 0.0 {
-        return 1.0;
-    }
-    -(-adaptation_step_s(viewpoint, frame) / time_constant_s).exp_m1()
 }

@@ -68,6 +68,10 @@ pub(super) fn measure(
 pub struct Reading {
     /// The exposure value in use.
     pub ev: f64,
+    /// The value that adaptation has reached.
+    pub adapted_ev: f64,
+    /// Whether that has a part in `ev`.
+    pub is_metered: bool,
     /// Samples in each half stop of signal. Empty sky and masked pixels are left out.
     pub histogram: [u32; BINS],
     /// The bins from which exposure is metered.
@@ -97,6 +101,8 @@ impl Reading {
         let MeterTally { bins, probe } = record.tally;
         Some(Self {
             ev: record.ev.into(),
+            adapted_ev: record.adapted_ev.into(),
+            is_metered: record.meter_share > 0.0,
             histogram: bins,
             metered_bins: record.metered_bins.x as usize..record.metered_bins.y as usize,
             probe: Probe {

@@ -75,6 +75,9 @@ pub struct SensorSettings {
     pub rate: f64,
     /// Stops adaptation without losing `rate`.
     pub hold: bool,
+    /// The meter's value to hold after a cut. Without it, the new scene is metered once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_ev: Option<f64>,
     /// How many stops the meter may go above the lens's exposure value.
     #[serde(deserialize_with = "number::deserialize")]
     pub bright_range: f64,
@@ -115,6 +118,7 @@ impl Default for SensorSettings {
             sky_stops: 0.0,
             rate: 1.0,
             hold: false,
+            held_ev: None,
             bright_range: 24.0,
             dark_range: 16.0,
             peak: 2.0,
@@ -131,7 +135,7 @@ impl Default for SensorSettings {
 }
 
 impl SensorSettings {
-    /// The values that `ev` may take.
+    /// The values that `ev` and `held_ev` may take.
     pub const EV: RangeInclusive<f64> = -32.0..=48.0;
     /// The values that `compensation` and `sky_stops` may take.
     pub const COMPENSATION: RangeInclusive<f64> = -8.0..=8.0;
@@ -152,6 +156,7 @@ impl SensorSettings {
     pub fn validate(&self) -> Result<(), BadValue> {
         check_ranges([
             ("ev", self.ev.unwrap_or(0.0), Self::EV),
+            ("held_ev", self.held_ev.unwrap_or(0.0), Self::EV),
             ("compensation", self.compensation, Self::COMPENSATION),
             ("sky_stops", self.sky_stops, Self::COMPENSATION),
             ("rate", self.rate, Self::RATE),

@@ -50,7 +50,7 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
         bar.set_position((100.0 * progress.share) as u64);
     })?;
     bar.finish_and_clear();
-    eprintln!("Saved {} at {}x{}", request.path.display(), size.x, size.y);
+    eprintln!("{}", request.receipt());
     Ok(())
 }
 

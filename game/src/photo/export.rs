@@ -1,5 +1,8 @@
 //! Taking a photo of a view and saving it.
 
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 use ::png::BitDepth;
@@ -27,6 +30,15 @@ pub struct Request {
     pub path: PathBuf,
     /// Whether a file already there may be replaced.
     pub replace: bool,
+}
+
+impl Request {
+    /// What to tell the player once the photo is saved.
+    pub fn receipt(&self) -> String {
+        let is_composite = self.view.sensor.is_enhanced() && !self.format.is_physical();
+        let label = if is_composite { ", an Enhanced composite" } else { "" };
+        format!("Saved {} at {}x{}{label}", self.path.display(), self.size.x, self.size.y)
+    }
 }
 
 /// How far an export has come.
@@ -61,53 +73,61 @@ pub fn export(
     request: &Request,
     progress: &mut dyn FnMut(Progress),
 ) -> anyhow::Result<()> {
-    let Request { view, size, format, path, .. } = request;
+    let Request { view, size, format, .. } = request;
     let (size, text) = (*size, view.to_toml());
     check_destination(request)?;
+    check_writable(&request.path)?;
     progress(Progress::STARTING);
+    let mut planetarium = Planetarium::new(options)?;
 
-    // The draft is opened first, so that a folder which cannot be written fails before the wait.
-    let saved = create_atomically(path, |out| -> anyhow::Result<()> {
-        let mut planetarium = Planetarium::new(options)?;
-        if let Format::Exr | Format::Fits = format {
-            let (mut pinned, mut camera, mut exposures) = (view.clone(), None, 0);
-            let light = bracket::merge(|ev| {
-                pinned.sensor.ev = Some(ev);
-                let report =
-                    |frame| progress(Progress::drawing(exposures, bracket::MOST_EXPOSURES, frame));
-                let photo = planetarium.photograph(&pinned, size, Capture::Light, report)?;
-                (camera, exposures) = (Some(photo.camera), exposures + 1);
-                anyhow::Ok(photo.bytes)
-            })?;
-            progress(Progress::SAVING);
-            match camera.filter(|_| *format == Format::Fits) {
-                Some(camera) => fits::write(out, size, &light, &camera, view.time, &text)?,
-                None => exr::write(out, size, &light, &text)?,
-            }
-        } else {
-            let capture =
-                if *format == Format::Png16 { Capture::Display16 } else { Capture::Display8 };
-            let report = |frame| progress(Progress::drawing(0, 1, frame));
-            let rgba = planetarium.photograph(view, size, capture, report)?.bytes;
-            progress(Progress::SAVING);
-            match format {
-                Format::Png16 => {
-                    png::write(out, size, BitDepth::Sixteen, &big_endian_rgb16(&rgba), &text)?
-                }
-                Format::Jpeg => jpeg::write(out, size, &rgb8(&rgba), &text)?,
-                _ => png::write(out, size, BitDepth::Eight, &rgb8(&rgba), &text)?,
-            }
-        }
-        // The name may have been taken while the picture was drawn.
-        Ok(check_destination(request)?)
-    });
-    saved.map_err(|error| match error.downcast::<std::io::Error>() {
-        Ok(error) => {
-            let remedy = "Check the folder, its permissions and the free space.";
-            Problem::new(path.display(), format!("it cannot be written: {error}"), remedy).into()
-        }
-        Err(other) => other,
+    if format.is_physical() {
+        let (mut pinned, mut taken) = (view.clone(), 0);
+        let light = bracket::merge(|ev| {
+            pinned.sensor.ev = Some(ev);
+            taken += 1;
+            let report =
+                |frame| progress(Progress::drawing(taken - 1, bracket::MOST_EXPOSURES, frame));
+            planetarium.photograph(&pinned, size, Capture::Light, report).map(|photo| photo.bytes)
+        })?;
+        let camera = planetarium.stage.observatory.camera(view.projection());
+        progress(Progress::SAVING);
+        return save(request, |out| match format {
+            Format::Fits => fits::write(out, size, &light, &camera, view.time, &text),
+            _ => exr::write(out, size, &light, &text),
+        });
+    }
+
+    let capture = if *format == Format::Png16 { Capture::Display16 } else { Capture::Display8 };
+    let report = |frame| progress(Progress::drawing(0, 1, frame));
+    let rgba = planetarium.photograph(view, size, capture, report)?.bytes;
+    progress(Progress::SAVING);
+    save(request, |out| match format {
+        Format::Png16 => png::write(out, size, BitDepth::Sixteen, &big_endian_rgb16(&rgba), &text),
+        Format::Jpeg => jpeg::write(out, size, &rgb8(&rgba), &text),
+        _ => png::write(out, size, BitDepth::Eight, &rgb8(&rgba), &text),
     })
+}
+
+fn save(
+    request: &Request,
+    write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    // The name may have been taken while the picture was drawn.
+    check_destination(request)?;
+    Ok(create_atomically(&request.path, write).map_err(|error| unwritable(&request.path, error))?)
+}
+
+/// Opens a draft and abandons it, so that a bad folder fails before the wait and not after.
+fn check_writable(path: &Path) -> Result<(), Problem> {
+    match create_atomically(path, |_| Err(None::<io::Error>)) {
+        Err(Some(error)) => Err(unwritable(path, error)),
+        _ => Ok(()),
+    }
+}
+
+fn unwritable(path: &Path, error: impl Display) -> Problem {
+    let remedy = "Check the folder, its permissions and the free space.";
+    Problem::new(path.display(), format!("it cannot be written: {error}"), remedy)
 }
 
 fn check_destination(Request { path, replace, .. }: &Request) -> Result<(), Problem> {

@@ -36,6 +36,11 @@ impl Format {
         }
     }
 
+    /// Whether it holds physical light and not the picture as displayed.
+    pub fn is_physical(self) -> bool {
+        matches!(self, Self::Exr | Self::Fits)
+    }
+
     /// The usual extension.
     pub fn extension(self) -> &'static str {
         match self {

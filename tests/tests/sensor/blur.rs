@@ -32,7 +32,7 @@ fn diameter_px(picture: &Picture) -> f64 {
 
 #[test]
 fn a_point_spreads_as_the_thin_lens_says_and_keeps_its_light() {
-    for (f_number, sign) in [(1.4, 1.0), (4.0, -1.0)] {
+    for (f_number, sign) in [(1.4, 1.0), (1.4, -1.0), (4.0, -1.0)] {
         let mut rig = long_lens(f_number);
         for expected in (1..=62).map(|step| f64::from(step).powi(2) / 100.0 + 0.3) {
             let dioptres = dioptres_for(sign * expected, f_number);

@@ -111,10 +111,25 @@ fn compensation_ranges_hold_and_cuts_bind() {
     };
     rig.frame.settings.hold = true;
     assert_eq!(ev_after_a_flash(&mut rig), held);
-    rig.frame.settings.dark_range = 1.0;
+    rig.frame.lens.iso = 400.0;
+    assert_eq!(ev_after_a_flash(&mut rig), held);
+    (rig.frame.lens.iso, rig.frame.settings.dark_range) = (100.0, 1.0);
     assert_near(ev_after_a_flash(&mut rig), lens_ev - 1.0, 1e-4);
-    rig.cut += 1;
-    assert_near(ev_after_a_flash(&mut rig), DAYLIGHT_EV, 1e-4);
+    (rig.frame.settings.hold, rig.cut) = (false, rig.cut + 1);
+    rig.shoot(&scene);
+    assert_near(rig.reading().ev, DAYLIGHT_EV, 1e-4);
+}
+
+#[test]
+fn a_held_view_opens_at_its_stored_value_or_meters_once() {
+    let (mut rig, night) = (rig(Mode::Automatic), Scene::flat(8, 0.02));
+    rig.frame.settings.hold = true;
+    let held = settled_ev(&mut rig, &night);
+    assert_near(held, metered_ev(0.02), HALF_A_BIN);
+    (0..3).for_each(|_| _ = rig.shoot(&Scene::flat(8, 5e4)));
+    assert_eq!(rig.reading().ev, held);
+    rig.frame.settings.held_ev = Some(3.0);
+    assert_eq!(settled_ev(&mut rig, &night), 3.0);
 }
 
 #[test]

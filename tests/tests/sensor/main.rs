@@ -6,3 +6,4 @@ mod glare;
 mod response;
 mod rig;
 mod safety;
+mod whole_frame;

@@ -197,8 +197,10 @@ fn dither_is_triangular_and_spares_black() {
 fn white_balance_turns_its_illuminant_into_daylight() {
     let mut rig = Rig::ideal();
     rig.frame.settings.balance_k = 3200.0;
-    let [lamp, daylight] = [3200.0, 6500.0].map(blackbody_rgb).map(|rgb| rgb / rgb.max_element());
-    assert_near(develop(&mut rig, &[lamp])[0].1.distance(daylight), 0.0, 2e-3);
+    let [lamp, daylight] = [3200.0, 6500.0].map(blackbody_rgb);
+    let balanced = develop(&mut rig, &[lamp, daylight]);
+    assert_near(balanced[0].1.angle_between(daylight), 0.0, 1e-3);
+    assert_near(balanced[1].1.dot(REC709_LUMINANCE), 1.0, 1e-3);
 }
 
 #[test]

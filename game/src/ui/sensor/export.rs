@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use egui::{DragValue, ProgressBar, TextEdit, Ui};
 use glam::UVec2;
-use starlens_engine::sensor::{Assist, Mode};
+use starlens_engine::sensor::Assist;
+use starlens_engine::upscale::{Edges, Picture};
 
 use super::{Surroundings, choice};
 use crate::cli::MOST_PIXELS_A_SIDE;
@@ -42,11 +43,11 @@ enum Stage {
     /// The file exists, and the player must say what to do.
     Asking(Box<Request>),
     Working(Job),
-    Finished(Result<PathBuf, String>),
+    Finished(Result<String, String>),
 }
 
 struct Job {
-    thread: Option<JoinHandle<anyhow::Result<PathBuf>>>,
+    thread: Option<JoinHandle<anyhow::Result<String>>>,
     reports: Receiver<Progress>,
     progress: Progress,
 }
@@ -96,13 +97,17 @@ impl Export {
         let settings = &mut view.sensor;
         settings.assist = Assist::Off;
         // A held exposure came from an earlier scene, so the photo cannot meter it again.
-        if settings.mode == Mode::Automatic && settings.adaptation_rate() == 0.0 {
-            settings.ev = settings.ev.or(around.reading.map(|reading| reading.ev));
+        if settings.adaptation_rate() == 0.0 {
+            settings.held_ev = around.reading.map(|reading| reading.adapted_ev);
         }
         let folders = directories::UserDirs::new();
         let home = folders.as_ref().map_or(Path::new("."), |folders| folders.home_dir());
         let pictures = folders.as_ref().and_then(|folders| folders.picture_dir()).unwrap_or(home);
         let (path, format) = destination(&self.typed_path, self.format, home, pictures);
+        // Upscaling, chosen to keep the window fluid, would spoil photometry.
+        if format.is_physical() && view.picture.edges != Edges::Supersample {
+            view.picture = Picture::default();
+        }
         Request {
             view,
             size: self.size.unwrap_or(around.display_size),
@@ -135,7 +140,7 @@ impl Stage {
         let thread = thread::spawn(move || {
             // Nobody listens once the window has closed; the photo is finished all the same.
             photo::export(&options, &request, &mut |progress| _ = reporter.send(progress))?;
-            Ok(request.path)
+            Ok(request.receipt())
         });
         Self::Working(Job { thread: Some(thread), reports, progress: Progress::STARTING })
     }
@@ -171,7 +176,7 @@ impl Stage {
                     return Self::Finished(outcome.map_err(|error| format!("{error:#}")));
                 }
             }
-            Self::Finished(Ok(path)) => _ = ui.label(format!("Saved {}", path.display())),
+            Self::Finished(Ok(receipt)) => _ = ui.label(&*receipt),
             Self::Finished(Err(message)) => {
                 _ = ui.colored_label(ui.visuals().error_fg_color, &*message)
             }

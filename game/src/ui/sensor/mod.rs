@@ -79,6 +79,8 @@ impl Panel {
         ui.separator();
         exposure_dials(ui, lens, settings, around.reading);
 
+        settings.held_ev = settings.held_ev.filter(|_| settings.adaptation_rate() == 0.0);
+
         section(ui, "Lens", |ui| self.lens_dials(ui, lens, around.display_size.y));
         section(ui, "Meter", |ui| meter_dials(ui, settings));
         section(ui, "Look", |ui| look_dials(ui, settings, around.output));
@@ -142,7 +144,7 @@ fn exposure_dials(
             settings.pinned = false;
             settings.ev = reading.map(|reading| reading.ev).filter(|_| is_pinned);
         }
-        let meters = settings.mode == Mode::Automatic && !settings.is_pinned();
+        let meters = reading.is_some_and(|reading| reading.is_metered);
         ui.add_enabled(meters, egui::Checkbox::new(&mut settings.hold, "Hold"))
             .on_hover_text("Stop following the meter.");
         if settings.fixed_ev(lens) != Some(lens.ev()) {

@@ -15,13 +15,14 @@ const UNMETERED: Color32 = Color32::from_gray(120);
 pub fn exposure(ui: &mut Ui, settings: &SensorSettings, reading: &Reading) {
     ui.horizontal(|ui| {
         ui.label(RichText::new(format!("EV {:.1}", reading.ev)).size(20.0).strong());
-        ui.label(exposure_source(settings));
+        ui.label(exposure_source(settings, reading));
     });
 }
 
-fn exposure_source(settings: &SensorSettings) -> &'static str {
+fn exposure_source(settings: &SensorSettings, reading: &Reading) -> &'static str {
     match settings.mode {
         _ if settings.is_pinned() => "pinned",
+        Mode::Enhanced if reading.is_metered => "composite, metered in the air",
         Mode::Enhanced => "composite: sky and stars are lifted",
         Mode::Automatic if settings.adaptation_rate() == 0.0 => "metered, held",
         Mode::Automatic => "metered",
