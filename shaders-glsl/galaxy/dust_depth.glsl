@@ -29,7 +29,9 @@ float dust_depth_up_to_v(vec3 from_pc, vec3 direction, float distance_pc, float 
     do {
         float importance = RELATIVE_FROM_DEPTH / (RELATIVE_FROM_DEPTH + depth);
         float longest_pc = longest_step_pc(walk, depth, last_per_pc);
-        Step step = walk_step(walk, min(step_length_pc(walk, importance, 1.0), longest_pc));
+        // The bound is tightest for the first magnitude or two.
+        float scale = mix(0.75, 1.0, saturate(depth - 1.0));
+        Step step = walk_step(walk, min(step_length_pc(walk, importance, scale), longest_pc));
         float gained = 0.0;
         if (is_dusty(step, landmarks, importance)) {
             Place quarters[4];

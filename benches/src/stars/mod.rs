@@ -60,6 +60,9 @@ pub struct Args {
     /// Run only the cases whose names contain this; `journey` takes 36 s
     #[arg(long, default_value = "", value_name = "TEXT")]
     only: String,
+    /// The galaxy field: a shipped name or a file
+    #[arg(long, default_value = "v4", value_name = "NAME")]
+    field: String,
     /// Where to join the journey, from 0 to 1
     #[arg(long, default_value_t = 0.0, value_name = "PROGRESS")]
     journey_from: f64,
@@ -76,7 +79,8 @@ struct Bench {
 /// Runs the command.
 pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<Vec<Row>> {
     let assets = options.assets()?;
-    let field = Arc::new(BakedField::new(Field::load(&assets, "v4", FieldOptions::default())?));
+    let field =
+        Arc::new(BakedField::new(Field::load(&assets, &args.field, FieldOptions::default())?));
     let streamer = StarStreamer::new(Arc::new(Catalogue::load(&assets)?));
     options.on_gpu(|gpu| {
         let runner = Runner::new(gpu, assets)?;

@@ -100,7 +100,7 @@ fn estimated_distances_say_so_and_form_no_shell() {
     assert_eq!(alnilam.distance, Distance::Estimated);
     assert!((300.0..900.0).contains(&alnilam.heliocentric_pc.length()));
 
-    let mut shells = [0_u32; 220];
+    let mut shells = [0_u32; 300];
     for record in CATALOGUE.stars().map(|star| CATALOGUE.record(star)) {
         shells[(record.position_pc.length().log10() * 50.0) as usize] += 1;
     }

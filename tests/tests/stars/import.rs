@@ -148,8 +148,9 @@ fn every_form_of_one_table_gives_the_same_stars() {
         format!("# %ECSV 1.0\n# ra, dec\n{}\n,,,,,,,,\n", GAIA.replace("-20", "−20")).into(),
     ];
     let written = forms.map(|form| {
-        assert_eq!(counts(&mods.import("gaia.dat", form, &[]).unwrap()), json!([6, 4, 1, 2]));
-        fs::read(mods.path("mods/data/stars/imported-gaia.stars")).unwrap()
+        let report = mods.import("gaia.dat", form, &[]).unwrap();
+        assert_eq!(counts(&report), json!([6, 4, 1, 2]));
+        fs::read(report["written"].as_str().unwrap()).unwrap()
     });
     assert!(written.iter().all(|bytes| *bytes == written[0]));
 }
@@ -186,7 +187,7 @@ fn vizier_states_its_units_in_text_and_in_ascii_fits() {
 HR;RAJ2000;DEJ2000;Vmag;Parallax
  ;\"h:m:s\";\"d:m:s\";mag;arcsec
 ----;----------;---------;-----;------
-9901;10 30 00.0;-00 30 00;11.50; 0.025
+9901;10 30 00.0;-00 30 00;11.50; 0.050
 9902;          ;         ;11.00;
 ";
     let header = |cards: &str| {
@@ -203,14 +204,14 @@ HR;RAJ2000;DEJ2000;Vmag;Parallax
              TTYPE3='DEJ2000';TFORM3='F5.2';TBCOL3=13;TTYPE4='Vmag';TFORM4='F4.1';TBCOL4=19;\
              TTYPE5='Plx';TFORM5='F5.3';TBCOL5=24;TUNIT5='arcsec';END",
         )
-        + &format!("{:28}{:2852}", "9901 157.50 -0.50 11.5 0.025", "9902              11.0");
+        + &format!("{:28}{:2852}", "9901 157.50 -0.50 11.5 0.050", "9902              11.0");
     for form in [text, &fits] {
         let mods = Mods::new();
         let report = mods.import("asu.tsv", form, &[]).unwrap();
         assert_eq!(report["skipped"]["no_position"]["rows"], 1);
         let [star] = mods.stars(["HR 9901"]);
         assert_at(&star, 157.5, -0.5);
-        assert_near(star.heliocentric_pc.length(), 40.0, 1e-6);
+        assert_near(star.heliocentric_pc.length(), 20.0, 1e-6);
     }
 }
 
@@ -232,7 +233,7 @@ fn a_refused_file_says_why_and_changes_nothing() {
     let mods = Mods::new();
     let (zipped, fits) = (gzip(GAIA.as_bytes()), gaia_fits(&mods));
     let in_hours = "ra,dec,mag\n10.5,20,12\n";
-    let refusals: [(Vec<u8>, &str); 12] = [
+    let refusals: [(Vec<u8>, &str); 14] = [
         (vec![], "it is empty"),
         ("a,b\n1,2\n".into(), "no line names both coordinates"),
         ("ra,dec\n100,2\n".into(), "no column of magnitudes"),
@@ -248,6 +249,8 @@ fn a_refused_file_says_why_and_changes_nothing() {
         (zipped[..zipped.len() - 9].into(), "ends too soon"),
         (fits[..2 * 2880 + 100].into(), "ends too soon"),
         ("ra,dec,mag\n99,1,9\n99,(2),9\n99,(3),9\n".into(), "2 rows have text where a number"),
+        ("ra,dec,Vmag,Plx\n100,20,9,0.05\n".into(), "--parallax-unit"),
+        ("ra,dec,dist,mag,spect\n10.5,41,50,9,G2\n".into(), "--ra-unit"),
     ];
     for (contents, cause) in &refusals {
         let message = mods.import("stars.csv", contents, &[]).unwrap_err();
@@ -255,14 +258,29 @@ fn a_refused_file_says_why_and_changes_nothing() {
         assert!(!mods.path("mods").exists());
     }
 
-    mods.import("stars.csv", in_hours, &["--ra-unit", "hours"]).unwrap();
+    let again = || mods.import("stars.csv", in_hours, &["--ra-unit", "hours"]);
+    let report = again().unwrap();
     mods.import("stars.csv", &refusals[9].0, &[]).unwrap_err();
     assert_at(&mods.stars(["stars row 1"])[0], 157.5, 20.0);
 
-    let written = mods.path("mods/data/stars/imported-stars.stars");
-    fs::write(&written, "someone's notes").unwrap();
-    assert!(
-        mods.import("stars.csv", GAIA, &[]).unwrap_err().contains("not a Starlens star catalogue")
-    );
+    let written = report["written"].as_str().unwrap();
+    fs::write(written, "someone's notes").unwrap();
+    assert!(again().unwrap_err().contains("not a Starlens star catalogue"));
     assert_eq!(fs::read(written).unwrap(), b"someone's notes");
+}
+
+#[test]
+fn two_exports_of_one_name_are_both_kept_each_under_its_release() {
+    let mods = Mods::new();
+    let table = |designation: &str, ra: u32| {
+        format!("designation,ra,dec,parallax,phot_g_mean_mag\n{designation},{ra},-40,0.06,12\n")
+    };
+    let names = ["Gaia DR2 666666666666666666", "Gaia DR3 666666666666666666"];
+    for (name, ra) in names.into_iter().zip([100, 200]) {
+        assert_eq!(mods.import("result.csv", table(name, ra), &[]).unwrap()["replaced"], false);
+    }
+    let [second, third] = mods.stars(names);
+    assert_at(&second, 100.0, -40.0);
+    assert_at(&third, 200.0, -40.0);
+    assert_eq!((second.name.as_str(), second.distance), (names[0], Distance::Estimated));
 }

@@ -1,5 +1,6 @@
 //! `starlens-tools import-stars`: adds a user's catalogue to their mods folder.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range as Span;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use anyhow::Context;
 use flate2::Compression;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashSet, FxHasher};
 use starlens::cli;
 use starlens::universe::stars::{
     CATALOGUE_FOLDER, CATALOGUE_SUFFIX, Catalogue, MOST_STARS_IN_FILE, RealStar, StarFile,
@@ -50,6 +51,7 @@ struct Rows {
     schema: Schema,
     entries: Vec<Entry>,
     names: String,
+    gaia_release: Option<String>,
 }
 
 /// Runs the command.
@@ -57,20 +59,31 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let mods = args.mods.clone().or_else(Assets::default_mods_folder);
     let mods = mods.context("this account has no data folder. Name a mods folder with --mods.")?;
     let name = catalogue_name(&args.file);
-    let path = format!("{CATALOGUE_FOLDER}/imported-{name}{CATALOGUE_SUFFIX}");
     let assets = Assets::with_mods(&mods)?;
-    let mut report =
-        Report { written: mods.join(&path), replaced: assets.contains(&path), ..Report::default() };
+    let mut report = Report::default();
+    let rows = read(&args.file, args.units, &mut report)?;
+    // Archives give every export the same name, so only the same stars may replace an import.
+    let path = format!("{CATALOGUE_FOLDER}/{name}-{:08x}{CATALOGUE_SUFFIX}", fingerprint(&rows));
+    (report.written, report.replaced) = (mods.join(&path), assets.contains(&path));
     if report.replaced {
         StarFile::read(&assets.bytes(&path)?, &assets.origin(&path))?;
     }
-    let rows = read(&args.file, args.units, &mut report)?;
     let catalogue = Catalogue::load_where(&assets, |other| other != path)?;
     let mut file = convert(rows, &catalogue, &name, &mut report);
     file.notice = format!("Imported from {}, whose terms apply.", args.file.display());
     create_atomically(&report.written, |to| file.write(to, Compression::fast()))
         .with_context(|| format!("{} cannot be written", report.written.display()))?;
     if args.json { cli::print_json(&report) } else { cli::print(report) }
+}
+
+fn fingerprint(rows: &Rows) -> u32 {
+    let mut hasher = FxHasher::default();
+    for Entry { star, .. } in &rows.entries {
+        let measures = [star.direction.x, star.direction.y, star.parallax_mas, star.magnitude_v];
+        (star.id, measures.map(f32::to_bits)).hash(&mut hasher);
+    }
+    rows.names.hash(&mut hasher);
+    hasher.finish() as u32
 }
 
 /// The file's name without its endings, in characters that are safe on any disk.
@@ -87,6 +100,7 @@ fn read(path: &Path, units: StatedUnits, report: &mut Report) -> Result<Rows, Pr
     let mut table = table::open(path, &progress, has_coordinates)?;
     let schema = Schema::new(table.columns(), units).map_err(refuse)?;
     let (mut entries, mut names, mut could_be_hours) = (Vec::new(), String::new(), true);
+    let mut gaia_release = None;
     while table.advance().map_err(|error| table::unreadable(path, &error))? {
         report.rows += 1;
         let (row, line) = (Row { table: &*table, schema: &schema }, table.line());
@@ -96,6 +110,9 @@ fn read(path: &Path, units: StatedUnits, report: &mut Report) -> Result<Rows, Pr
             .and_then(|star| row.write_names(&mut names).map(|()| star));
         match star {
             Ok(star) => {
+                if entries.is_empty() {
+                    gaia_release = row.gaia_release();
+                }
                 could_be_hours = could_be_hours && row.could_be_hours();
                 entries.push(Entry {
                     star,
@@ -122,7 +139,7 @@ fn read(path: &Path, units: StatedUnits, report: &mut Report) -> Result<Rows, Pr
         }
         is_repeat
     });
-    Ok(Rows { schema, entries, names })
+    Ok(Rows { schema, entries, names, gaia_release })
 }
 
 /// Refuses a file that gave nothing, or whose values cast doubt on a unit that it did not state.
@@ -165,7 +182,7 @@ fn check_assumptions(
     {
         let remedy = "Say which with --parallax-unit mas or --parallax-unit arcsec.";
         return Err((
-            "`parallax` has no unit and never reaches 1, so it may be in arcseconds".into(),
+            "the parallax has no unit and never reaches 1, so it may be in arcseconds".into(),
             remedy,
         ));
     }
@@ -173,13 +190,13 @@ fn check_assumptions(
 }
 
 fn convert(rows: Rows, catalogue: &Catalogue, name: &str, report: &mut Report) -> StarFile {
-    let Rows { schema, entries, names } = rows;
+    let Rows { schema, entries, names, gaia_release } = rows;
     let known = Known::new(catalogue);
     let find = |entry: &Entry| known.find(&entry.star, entry.hip, schema.epoch_year);
     let originals: Vec<Option<RealStar>> = entries.par_iter().map(find).collect();
 
     let prefix = match schema.origin {
-        Origin::Gaia if schema.id.is_some() => "Gaia DR3".into(),
+        Origin::Gaia if schema.id.is_some() => gaia_release.unwrap_or("Gaia DR3".into()),
         Origin::Hyg if schema.id.is_some() => "HYG".into(),
         _ => format!("{name} row"),
     };

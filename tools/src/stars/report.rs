@@ -39,7 +39,7 @@ pub struct Report {
     pub estimated_distances: usize,
     pub skipped: BTreeMap<Skip, Skipped>,
     pub written: PathBuf,
-    /// Whether an earlier import was there.
+    /// Whether the same stars had been imported from a file of this name.
     pub replaced: bool,
 }
 

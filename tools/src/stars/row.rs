@@ -12,9 +12,11 @@ use super::table::{Table, Value};
 
 /// HYG's distance for a star that has none.
 const PLACEHOLDER_PC: f64 = 100_000.0;
-/// A parallax that comes with no error is taken to be this good, and no better than the floor.
+/// A stated distance is taken to be this good.
 const ASSUMED_ERROR: f64 = 0.02;
-const ASSUMED_ERROR_FLOOR_MAS: f64 = 0.01;
+/// The errors assumed of parallaxes that come with none: Gaia's down to V = 15, another modern
+/// one's, and one's in arcseconds, which is from the ground.
+const USUAL_ERRORS_MAS: [f64; 3] = [0.04, 0.5, 5.0];
 /// No star is within a tenth of a parsec, or crosses a minute of arc in a year.
 const MOST_PARALLAX_MAS: f64 = 10_000.0;
 const MOST_MOTION_MAS_PER_YEAR: f64 = 60_000.0;
@@ -75,7 +77,7 @@ impl Row<'_> {
             return Err(Skip::OffSky.into());
         }
         let (magnitude_v, b_v) = self.photometry()?;
-        let (parallax_mas, parallax_error_mas) = self.parallax()?;
+        let (parallax_mas, parallax_error_mas) = self.parallax(magnitude_v)?;
         let motion = [self.quantity(schema.motion[0])?, self.quantity(schema.motion[1])?];
         let motion = motion.map(|motion| motion.unwrap_or(0.0));
         let epoch_year = self.number(schema.epoch)?.unwrap_or(schema.epoch_year);
@@ -107,6 +109,13 @@ impl Row<'_> {
     /// The row's Hipparcos number, or 0.
     pub fn hip(&self) -> u32 {
         self.schema.hip.and_then(|column| self.id(column).ok()?.try_into().ok()).unwrap_or(0)
+    }
+
+    /// What stands before the number in its Gaia designation, such as `Gaia DR2`.
+    pub fn gaia_release(&self) -> Option<String> {
+        let designation = self.text(self.schema.designation?).ok()?;
+        let (release, _) = designation.rsplit_once(' ')?;
+        release.starts_with("Gaia").then(|| release.to_owned())
     }
 
     /// Whether its right ascension is a plain number of at most 24.
@@ -172,7 +181,7 @@ impl Row<'_> {
     }
 
     /// The parallax and its error. A stated distance is trusted unless the parallax is good.
-    fn parallax(&self) -> Result<(f64, f64), Fault> {
+    fn parallax(&self, magnitude_v: f64) -> Result<(f64, f64), Fault> {
         let schema = self.schema;
         let parallax_mas = self.quantity(schema.parallax)?;
         let ratio = self.number(schema.parallax_over_error)?;
@@ -190,11 +199,20 @@ impl Row<'_> {
             (_, _, Some(distance_pc)) => {
                 (1000.0 / distance_pc, ASSUMED_ERROR * 1000.0 / distance_pc)
             }
-            (Some(parallax), ..) if parallax > 0.0 => {
-                (parallax, (ASSUMED_ERROR * parallax).max(ASSUMED_ERROR_FLOOR_MAS))
-            }
+            (Some(parallax), ..) if parallax > 0.0 => (parallax, self.usual_error_mas(magnitude_v)),
             _ => (0.0, f64::INFINITY),
         })
+    }
+
+    fn usual_error_mas(&self, magnitude_v: f64) -> f64 {
+        let [gaia, modern, ground] = USUAL_ERRORS_MAS;
+        match self.schema.parallax {
+            _ if self.schema.origin == Origin::Gaia => {
+                gaia * 10_f64.powf(0.22 * (magnitude_v - 15.0).max(0.0))
+            }
+            Some(parallax) if parallax.scale > 1.0 => ground,
+            _ => modern,
+        }
     }
 
     fn id(&self, column: usize) -> Result<u64, Fault> {

@@ -84,6 +84,8 @@ pub struct Schema {
     pub photometry: Photometry,
     /// Gaia's or HYG's number. Other tables are numbered by row.
     pub id: Option<usize>,
+    /// Gaia's full name for a star, which tells the release.
+    pub designation: Option<usize>,
     pub hip: Option<usize>,
     pub names: Vec<(usize, Naming)>,
 }
@@ -123,14 +125,11 @@ impl Schema {
         let headings = Headings::new(columns);
         let find = |names: &[&str]| headings.find(names);
         let photometry = Photometry::new(&headings)?;
-        let source = find(&["sourceid", "gaiadr3", "gaiadr2", "dr3name"]).or(find(&[
-            "source",
-            "designation",
-        ])
-        .filter(|_| photometry.g.is_some()));
+        let source = find(&["sourceid", "gaiadr3", "gaiadr2", "dr3name", "edr3name", "dr2name"])
+            .or(find(&["source", "designation"]).filter(|_| photometry.g.is_some()));
         let is_hyg = find(&["dist"]).is_some()
             && find(&["mag"]).is_some()
-            && find(&["proper", "absmag", "ci", "bf", "hip", "spect"]).is_some();
+            && find(&["proper", "ci", "bf", "rarad"]).is_some();
         let origin = match is_hyg {
             true => Origin::Hyg,
             false if source.is_some() || find(&["photgmeanmag"]).is_some() => Origin::Gaia,
@@ -142,9 +141,7 @@ impl Schema {
         let mut parallax =
             headings.quantity(&["parallax", "plx", "plxvalue"], mas, stated_mas.unwrap_or(1.0))?;
         if let Some(parallax) = &mut parallax {
-            parallax.is_assumed &= origin == Origin::Other
-                && stated_mas.is_none()
-                && headings.keys[parallax.column] == "parallax";
+            parallax.is_assumed &= origin == Origin::Other && stated_mas.is_none();
         }
         let usual_mas = parallax.map(|parallax| parallax.scale).or(stated_mas).unwrap_or(1.0);
         let hip = find(&["hip"]);
@@ -178,6 +175,7 @@ impl Schema {
             )?,
             photometry,
             id: if is_hyg { find(&["id"]) } else { source },
+            designation: find(&["designation", "dr3name", "edr3name", "dr2name"]),
             hip,
             names: headings.names(origin),
         };

@@ -73,7 +73,7 @@ impl Catalogue {
     /// Merges files. A duplicate gives its names to the star it repeats, and its distance too if
     /// only the duplicate's is measured.
     pub fn new(files: Vec<StarFile>) -> Self {
-        let files = files.into_iter().map(|file| (words(&file.prefix).concat(), file)).collect();
+        let files = files.into_iter().map(|file| (prefix_key(&file.prefix), file)).collect();
         let mut catalogue = Self { files, ..Self::default() };
         for file in 0..catalogue.files.len() {
             for (index, designation) in std::mem::take(&mut catalogue.files[file].1.duplicates) {
@@ -243,10 +243,11 @@ impl Catalogue {
         let name = name.trim();
         let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let id: Option<u64> = name[prefix.len()..].parse().ok();
-        let prefix = words(prefix).concat();
+        let prefix = prefix_key(prefix);
         (0..).zip(&self.files).filter_map(move |(file, (key, contents))| {
             let id = id?;
-            let named = *key == prefix || (id >= LEAST_BARE_NUMBER && key.starts_with(&prefix));
+            let is_any_release = prefix.is_empty() || prefix == "gaia" && key.starts_with("gaia");
+            let named = *key == prefix || (id >= LEAST_BARE_NUMBER && is_any_release);
             let index = named.then(|| contents.stars.binary_search_by_key(&id, |star| star.id))?;
             Some(self.kept(RealStar { file, index: index.ok()? as u32 }))
         })
@@ -263,4 +264,9 @@ impl Catalogue {
         let star = move |index| self.kept(RealStar { file: file as u32, index });
         names[first..].iter().map(move |(index, name)| (&**name, star(*index)))
     }
+}
+
+/// Gaia's early third release and its third number their stars alike.
+fn prefix_key(prefix: &str) -> String {
+    words(prefix).concat().replace("gaiaedr3", "gaiadr3")
 }

@@ -112,6 +112,7 @@ pub struct Selection {
 impl Selection {
     /// Meets a wish, whose field must be the generator's.
     pub fn new(wish: Wish, generator: &mut Generator, listed: &StarList) -> Self {
+        generator.forget_if_full();
         let mut search = Search { generator, listed, eye_pc: wish.eye_pc };
         let crowding_v = search.limit_v(CROWDING_RANK, None, FIRST_TRIAL_V);
         let wide_budget = if wish.cone.is_some() { wish.budget / WIDE_PARTS } else { wish.budget };
@@ -203,7 +204,9 @@ impl Search<'_> {
             sample.retain(|&magnitude_v| f64::from(magnitude_v) < trial_v);
             let rank = (aim / f64::from(stride)) as usize;
             if sample.len() > rank {
-                return f64::from(*sample.select_nth_unstable_by(rank, f32::total_cmp).1);
+                let limit_v = f64::from(*sample.select_nth_unstable_by(rank, f32::total_cmp).1);
+                // Any change of limit costs the glow its cached sky, so a small move should make none.
+                return if stride > 1 { (limit_v * 128.0).floor() / 128.0 } else { limit_v };
             }
             if trial_v >= FAINTEST_V {
                 return FAINTEST_V;

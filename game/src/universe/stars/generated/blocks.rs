@@ -4,16 +4,21 @@ use glam::{DVec2, DVec3, IVec3, Vec3Swizzles};
 use starlens_engine::galaxy::{Field, MOST_POPULATIONS};
 use starlens_engine::stars::{Block, STEPS_PER_PC};
 
+use super::map_means::MapMeans;
+
 /// A block expected to hold more stars of one band than this is split.
 const MOST_EXPECTED: f64 = 320.0;
 /// So is one where stars times the cube of the density's contrast exceeds this, or they would
 /// stray from the arms.
 const MOST_MISFIT: f64 = 1.5;
-const LEAST_SPLIT: f64 = 0.5;
-/// Wide blocks that cut across an arm are split even for the rarest stars, down to 256 pc.
+/// Small blocks are many, so it takes more stars to split one. These are for 128 and 256 pc, and
+/// for wider; a block of 64 pc or less is split by its count alone.
+const LEAST_SPLIT: [f64; 3] = [40.0, 12.0, 2.0];
+const FINEST_FITTED_LOG2: u8 = 11;
+/// Blocks wider than 512 pc that cut across an arm are split even for the rarest stars.
 const ARM_CONTRAST: f64 = 1.2;
-const ARM_WIDTH_LOG2: u8 = 12;
-const LEAST_SPLIT_IN_ARM: f64 = 0.01;
+const ARM_WIDTH_LOG2: u8 = 13;
+const LEAST_SPLIT_IN_ARM: f64 = 0.02;
 /// A nucleus is too small for a wide block's samples to find, so blocks that touch the galaxy's
 /// axis are split down to 128 pc.
 const AXIS_WIDTH_LOG2: u8 = 11;
@@ -91,12 +96,14 @@ pub struct Survey {
 
 impl Survey {
     /// Samples the field at the block's eight Gauss points.
-    pub fn new(field: &Field, block: Block) -> Self {
+    pub fn new(field: &Field, means: &MapMeans, block: Block) -> Self {
         let mut densities = [[0.0; MOST_POPULATIONS]; 8];
         for index in [0, 1, 4, 5] {
             let [x, z] = [index & 1, index >> 2].map(|side| GAUSS_POINTS[side]);
             let [low, high] = GAUSS_POINTS.map(|y| block.point_pc(DVec3::new(x, y, z)));
-            let column = field.column(low.x, low.z);
+            let mut column = field.column(low.x, low.z);
+            let quarter = means.around(low.xz(), block.width_log2.saturating_sub(1));
+            column.maps = quarter.unwrap_or(column.maps);
             densities[index] = column.densities_per_pc3(column.midplane_pc + low.y);
             densities[index + 2] = column.densities_per_pc3(column.midplane_pc + high.y);
         }
@@ -123,7 +130,11 @@ fn fill(block: Block, densities: [f64; 8]) -> Filling {
         0 => f64::INFINITY,
         width_log2 if touches_axis && width_log2 > AXIS_WIDTH_LOG2 => 0.0,
         width_log2 if contrast > ARM_CONTRAST && width_log2 > ARM_WIDTH_LOG2 => LEAST_SPLIT_IN_ARM,
-        _ => (MOST_MISFIT / (contrast * contrast * contrast)).clamp(LEAST_SPLIT, MOST_EXPECTED),
+        ..FINEST_FITTED_LOG2 => MOST_EXPECTED,
+        width_log2 => {
+            let least = LEAST_SPLIT[usize::from(width_log2 - FINEST_FITTED_LOG2).min(2)];
+            (MOST_MISFIT / (contrast * contrast * contrast)).clamp(least, MOST_EXPECTED)
+        }
     };
     Filling {
         stars: (mean * volume_pc3) as f32,

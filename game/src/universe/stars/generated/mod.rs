@@ -7,6 +7,7 @@
 mod address;
 mod blocks;
 mod luminosity;
+mod map_means;
 
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub use self::address::Address;
 use self::blocks::Survey;
 pub use self::luminosity::LuminosityFunction;
+use self::map_means::MapMeans;
 
 /// Raised by any change that moves a generated star.
 pub const GENERATOR_VERSION: u32 = 1;
@@ -35,6 +37,7 @@ type BandMasks = [u32; MOST_POPULATIONS];
 pub struct Generator {
     field: Arc<Field>,
     functions: Arc<[LuminosityFunction]>,
+    means: MapMeans,
     roots: Vec<Block>,
     surveys: FxHashMap<Block, Survey>,
 }
@@ -51,6 +54,7 @@ impl Generator {
     pub fn new(field: Arc<Field>) -> Self {
         Self {
             functions: field.populations().iter().map(LuminosityFunction::new).collect(),
+            means: MapMeans::new(&field),
             roots: blocks::roots(&field),
             surveys: FxHashMap::default(),
             field,
@@ -67,12 +71,16 @@ impl Generator {
         &self.functions
     }
 
+    /// Frees memory if much has been sampled. Call it between selections.
+    pub fn forget_if_full(&mut self) {
+        if self.surveys.len() > MOST_SURVEYS {
+            self.surveys = FxHashMap::default();
+        }
+    }
+
     /// The cells of a region. `bands_within` takes a box's centre and half extents, and says how
     /// many bands, from the brightest, may be wanted in it.
     pub fn cells(&mut self, bands_within: impl Fn(DVec3, DVec3) -> usize) -> Vec<Cell> {
-        if self.surveys.len() > MOST_SURVEYS {
-            self.surveys.clear();
-        }
         let narrow = |masks: BandMasks, block: Block, midplane_pc| {
             let (centre, half) = block.bounds_pc(midplane_pc);
             let wanted = (1 << bands_within(centre, half)) - 1;
@@ -116,7 +124,12 @@ impl Generator {
         }
         let mut block = *self.roots.iter().find(|&&root| address.is_within(root))?;
         loop {
-            block = match self.outcome(block, &Survey::new(&self.field, block), population, band) {
+            block = match self.outcome(
+                block,
+                &Survey::new(&self.field, &self.means, block),
+                population,
+                band,
+            ) {
                 Outcome::Split => {
                     blocks::children(block).find(|&child| address.is_within(child))?
                 }
@@ -136,7 +149,7 @@ impl Generator {
 
     fn survey_all(&mut self, blocks: impl Iterator<Item = Block>) {
         let new: Vec<Block> = blocks.filter(|block| !self.surveys.contains_key(block)).collect();
-        let survey = |&block| (block, Survey::new(&self.field, block));
+        let survey = |&block| (block, Survey::new(&self.field, &self.means, block));
         let surveys: Vec<_> = new.par_iter().with_min_len(256).map(survey).collect();
         self.surveys.extend(surveys);
     }
