@@ -2,6 +2,7 @@
 
 mod dust;
 mod dust_cube;
+mod globulars;
 mod maps;
 mod stars;
 
@@ -17,6 +18,8 @@ enum Command {
     ImportStars(stars::import::Args),
     /// Use a 3D extinction cube as the dust around the Sun
     ImportDust(dust_cube::Args),
+    /// Rebuild the shipped globular clusters from their sources
+    PackGlobulars(globulars::Args),
     /// Rebuild the shipped star catalogue from its sources
     PackStars(stars::pack::Args),
     /// Rebuild the shipped planet maps from their sources
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
     starlens::cli::exit_code(match Command::parse() {
         Command::ImportStars(args) => stars::import::run(&args),
         Command::ImportDust(args) => dust_cube::run(&args),
+        Command::PackGlobulars(args) => globulars::run(&args),
         Command::PackStars(args) => stars::pack::run(&args),
         Command::PackMaps(args) => maps::run(&args),
         Command::SolveDust(args) => dust::run(&args),

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DMat2, DVec2, DVec3, UVec2};
 use rayon::prelude::*;
+use serde_json::Value;
 use starlens::universe::frames::{icrf_from_world, unit_from_degrees, world_from_icrf};
 use starlens_engine::camera::Camera;
 use starlens_engine::files::{Assets, TomlFile};
@@ -12,7 +13,7 @@ use starlens_engine::galaxy::march::{EyeParams, Quality};
 use starlens_engine::galaxy::{BakedField, Field, FieldOptions};
 use starlens_engine::photometry::{CD_M2_PER_NW, v_from_lux};
 use starlens_engine::sensor::blackbody_rgb;
-use starlens_tests::runner;
+use starlens_tests::{binary, runner};
 
 use crate::{SUN_PC, edited_v4, looking, march_nw, misplaced, rays};
 
@@ -139,5 +140,23 @@ fn mistakes_in_the_record_are_blamed_on_their_lines() {
         let problem =
             deep_sky::read(&TomlFile::new("mine.toml", text.replacen(old, new, 1))).unwrap_err();
         assert!(problem.to_string().contains(cause) && problem.line == Some(line), "{problem}");
+    }
+}
+
+#[test]
+fn where_finds_galaxies_nebulae_and_clusters() {
+    for (name, l_deg, b_deg, distance_pc) in [
+        ("m31", 121.17, -21.57, 780_000.0),
+        ("Omega Centauri", 309.10, 14.97, 5400.0),
+        ("M13", 59.01, 40.91, 7400.0),
+    ] {
+        let field = if name == "m31" { "galaxy.field=milky-way" } else { "galaxy.field=v4" };
+        let output =
+            binary("starlens").args(["where", name, "--json", "--set", field]).output().unwrap();
+        let place: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let [l, b, distance] =
+            ["l_deg", "b_deg", "distance_pc"].map(|key| place[key].as_f64().unwrap());
+        assert!((l - l_deg).abs() < 0.02 && (b - b_deg).abs() < 0.02, "{place}");
+        assert!((distance / distance_pc - 1.0).abs() < 0.03, "{place}");
     }
 }
