@@ -121,6 +121,28 @@ fn andromeda_is_tilted_as_observed_and_keeps_its_colour() {
 }
 
 #[test]
+fn an_edited_record_moves_an_object_and_leaves_the_rest_of_the_sky_alone() {
+    let record = |toward: &str| {
+        let text = format!(
+            "[[objects]]\nname = 'Mine'\ntoward_lb_deg = {toward}\ndistance_pc = 9000\n\
+             magnitude_v = 2\nglows = [{{ profile = 'flat', share = 1, colour = [1, 1], \
+             radii_pc = [90, 90, 90] }}]"
+        );
+        let assets = Assets::shipped().with_text(RECORD, "mine.toml", text);
+        edited_v4(assets, &[("\nbounds", "\ndeep_sky = 'nearby'\nbounds")], 1.0)
+    };
+    let camera = looking(SUN_PC, DVec3::Y, 0.1);
+    let (mut runner, eye) = (runner(), EyeParams::new(&camera, UVec2::splat(16)));
+    let [plain, behind, ahead] =
+        [edited_v4(Assets::shipped(), &[], 1.0), record("[0, -90]"), record("[0, 90]")].map(
+            |field| march_nw(&mut runner, &Arc::new(BakedField::new(field)), eye, Quality::Fine),
+        );
+    assert!(misplaced(&behind, &plain) < 1e-4);
+    let added = total_nw_sr(&ahead, &camera, 0.1) - total_nw_sr(&plain, &camera, 0.1);
+    assert!((v_from_lux(added.y * CD_M2_PER_NW) - 2.0).abs() < 0.03);
+}
+
+#[test]
 fn mistakes_in_the_record_are_blamed_on_their_lines() {
     let text = Assets::shipped().text(RECORD).unwrap();
     for (old, new, cause) in [

@@ -53,7 +53,7 @@ impl Field {
         }
         if let Some(name) = &self.record.deep_sky {
             let file = assets.toml(&format!("data/deep-sky/{name}.toml"))?;
-            self.extras.deep_sky = Some(Arc::new(DeepSky::new(&file, &self)?));
+            self.extras.deep_sky = Some(Arc::new(DeepSky::new(&file)?));
         }
         Ok(self)
     }

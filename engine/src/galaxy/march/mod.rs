@@ -91,6 +91,7 @@ impl BakedField {
 
     fn with_tables(field: Field, maps: Arc<Table>, local_dust: Arc<Table>) -> Self {
         static BAKES: AtomicU64 = AtomicU64::new(0);
+        field.paint_deep_sky();
         let (source, params) = (source::field_source(&field).into(), FieldParams::of(&field));
         let serial = BAKES.fetch_add(1, Ordering::Relaxed);
         Self { field: Arc::new(field), maps, local_dust, source, params, serial }

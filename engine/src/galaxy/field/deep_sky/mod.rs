@@ -10,6 +10,8 @@ mod record;
 mod tables;
 mod volume;
 
+use std::sync::{Arc, Mutex, OnceLock};
+
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -26,34 +28,63 @@ use crate::galaxy::reference::NW_PER_SOLAR_PER_PC2;
 use crate::photometry::SUN_ABSOLUTE_V;
 
 /// Red and blue over green for ionised hydrogen, whose lines make pink.
-const HYDROGEN: [f64; 2] = [3.6, 1.55];
+const HYDROGEN: [f64; 2] = [3.5, 1.75];
 /// An object is brightened by no more than this V optical depth to keep its magnitude.
 const MOST_FOREGROUND_DEPTH_V: f64 = 3.0;
 
-/// A record's objects, painted and placed in a field.
+/// A record's objects. They are painted only if they are to be seen.
 pub(super) struct DeepSky {
     objects: Vec<Object>,
+    pub hash: u64,
+    placed: OnceLock<Placed>,
+}
+
+/// What does not depend on the field.
+struct Painted {
+    hash: u64,
     volumes: Vec<Volume>,
+    atlases: Atlases,
+}
+
+struct Placed {
+    painted: Arc<Painted>,
     /// Turns each volume's light per pc² into nW m⁻² sr⁻¹.
     gains_nw: Vec<DVec3>,
-    atlases: Atlases,
     params: Vec<DeepObject>,
-    pub hash: u64,
 }
 
 impl DeepSky {
-    pub fn new(file: &TomlFile, field: &Field) -> Result<Self, Problem> {
+    pub fn new(file: &TomlFile) -> Result<Self, Problem> {
         let objects = read(file)?;
         let hash = xxh3_64(&serde_json::to_vec(&objects).expect("a record is plain data"));
+        Ok(Self { objects, hash, placed: OnceLock::new() })
+    }
+
+    /// Holds no lock while it works, because rayon may lend its thread to a job that comes here too.
+    fn placed(&self, field: &Field) -> &Placed {
+        if let Some(placed) = self.placed.get() {
+            return placed;
+        }
+        let painted = self.painted();
         // No dial may change how luminous an object is.
         let as_observed = field.clone().with_options(FieldOptions::default());
-        let paint = |object| {
-            let volume = Volume::new(object);
-            (gain_nw(&as_observed, object, &volume), volume)
-        };
-        let (gains_nw, volumes): (Vec<_>, Vec<_>) = objects.par_iter().map(paint).unzip();
-        let params = tables::params(field.sun_pc(), &objects, &volumes, &gains_nw);
-        Ok(Self { atlases: Atlases::new(&volumes), objects, volumes, gains_nw, params, hash })
+        let both = self.objects.par_iter().zip(&painted.volumes);
+        let gains_nw: Vec<_> =
+            both.map(|(object, volume)| gain_nw(&as_observed, object, volume)).collect();
+        let params = tables::params(field.sun_pc(), &self.objects, &painted.volumes, &gains_nw);
+        self.placed.get_or_init(|| Placed { painted, gains_nw, params })
+    }
+
+    /// The last painting is kept, because saving any mod loads the field again.
+    fn painted(&self) -> Arc<Painted> {
+        static LATEST: Mutex<Option<Arc<Painted>>> = Mutex::new(None);
+        let latest = || LATEST.lock().expect("nothing panics under this lock");
+        let kept = latest().clone().filter(|painted| painted.hash == self.hash);
+        kept.unwrap_or_else(|| {
+            let volumes: Vec<Volume> = self.objects.par_iter().map(Volume::new).collect();
+            let painted = Painted { hash: self.hash, atlases: Atlases::new(&volumes), volumes };
+            Arc::clone(latest().insert(Arc::new(painted)))
+        })
     }
 }
 
@@ -90,13 +121,21 @@ impl Field {
         self.extras.deep_sky.as_ref().map_or(&[], |sky| &sky.objects)
     }
 
+    /// Paints those objects now, so that the first frame or ray need not.
+    pub(in crate::galaxy) fn paint_deep_sky(&self) {
+        if let Some(sky) = &self.extras.deep_sky {
+            sky.placed(self);
+        }
+    }
+
     /// The light of those objects that reaches `origin_pc` from a unit direction. It adds to that
     /// of [`Self::ray`].
     pub fn deep_sky_radiance_nw(&self, origin_pc: DVec3, direction: DVec3) -> DVec3 {
         const STEP_TEXELS: f64 = 0.25;
         let Some(sky) = &self.extras.deep_sky else { return DVec3::ZERO };
+        let Placed { painted, gains_nw, .. } = sky.placed(self);
         let mut radiance_nw = DVec3::ZERO;
-        for ((object, volume), gain_nw) in sky.objects.iter().zip(&sky.volumes).zip(&sky.gains_nw) {
+        for ((object, volume), gain_nw) in sky.objects.iter().zip(&painted.volumes).zip(gains_nw) {
             let offset_pc = origin_pc - self.sun_pc() - object.heliocentric_pc();
             let along_pc = (-offset_pc.dot(direction)).max(0.0);
             if (offset_pc + direction * along_pc).length() < volume.reach_pc {

@@ -6,7 +6,7 @@ use half::f16;
 
 use super::record::{MOST_GLOWS, Object};
 use super::volume::{Gaussians, Volume};
-use super::{DeepSky, cloud, disc, noise};
+use super::{DeepSky, Placed, cloud, disc, noise};
 use crate::galaxy::field::grid::{blend, index_of, texel_at};
 use crate::galaxy::{Field, SKY_UNIT_NW};
 use crate::gpu::{Format, ImageDesc, Sampler};
@@ -151,12 +151,13 @@ impl Tables {
         if sky.objects.is_empty() {
             return None;
         }
-        let [discs, clouds] = &sky.atlases.0;
+        let Placed { painted, params, .. } = sky.placed(field);
+        let [discs, clouds] = &painted.atlases.0;
         let lattice = || noise::LATTICE.iter().map(halves).collect::<Vec<_>>();
         let noise_desc = ImageDesc::volume(Format::Rgba16Float, noise::SIZE);
         Some(Self {
-            objects: graph.table("galaxy.deep_objects", field.hash(), &sky.params),
-            count: sky.params.len() as u32,
+            objects: graph.table("galaxy.deep_objects", field.hash(), params),
+            count: params.len() as u32,
             discs: graph.texture("galaxy.deep_discs", discs.0, sky.hash, || &discs.1),
             clouds: graph.texture("galaxy.deep_clouds", clouds.0, sky.hash, || &clouds.1),
             noise: graph.texture("galaxy.deep_noise", noise_desc, 0, lattice),
