@@ -46,6 +46,7 @@ fn a_broken_scene_pixel_stays_put_and_is_gone_the_next_frame() {
         (Edges::Msaa, Scale::Native),
         (Edges::Supersample, Scale::Native),
         (Edges::Off, Scale::Quality),
+        (Edges::Temporal, Scale::Quality),
     ];
     for (edges, scale) in pictures {
         planetarium
