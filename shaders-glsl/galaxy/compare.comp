@@ -17,6 +17,8 @@ void main() {
     Recalled recalled;
     if (recall(history, camera_ray(eye.camera, uv), fresh.a, recalled)) {
         octaves = clamp(log2((fresh.rgb + DARK) / (recalled.radiance + DARK)), -2.0, 2.0);
+        // Colour changes slowly, and channels corrected apart would drift apart.
+        octaves = octaves.g + clamp(octaves - octaves.g, -0.1, 0.1);
     }
     imageStore(surprise, ray, vec4(octaves, 0.0));
 }

@@ -117,8 +117,9 @@ void find_quarters(Walk walk, Step step, out Place quarters[4]) {
 
 // log2 of the texture over its mean. A band that the samples or the pixel cannot resolve would add
 // only error, so it fades to its mean.
-vec4 log2_texture(Walk walk, Step step, float pixel_angle_rad) {
+vec4 log2_texture(Walk walk, Step step, float pixel_angle_rad, out vec4 lift_pc) {
     vec4 sum = vec4(0.0);
+    lift_pc = vec4(0.0);
     float pixel_pc = pixel_angle_rad * (walk.entry_pc + step.start_pc + 0.5 * step.length_pc);
     vec4 along_pc = step.start_pc + QUARTERS * step.length_pc;
     [[unroll]] for (int b = 0; b < min(DUST_BAND_COUNT, MOST_BANDS); b++) {
@@ -126,13 +127,16 @@ vec4 log2_texture(Walk walk, Step step, float pixel_angle_rad) {
         float spacing = 0.25 * step.length_pc * band.cells_per_pc;
         float sampled = (BAND_GONE_SPACING - spacing) / (BAND_GONE_SPACING - BAND_WHOLE_SPACING);
         float resolved = 2.0 - pixel_pc * band.cells_per_pc;
-        float amplitude = band.amplitude * saturate(sampled) * saturate(resolved);
-        if (amplitude <= 0.0) break;
+        float weight = saturate(sampled) * saturate(resolved);
+        if (weight <= 0.0) break;
+        float amplitude = band.amplitude * weight;
         vec3 origin = noise_uvw(band, walk.origin_pc);
         vec3 heading = band.tile_from_pc * walk.direction;
         float mean = (0.5 * NOISE_VARIANCE) * amplitude;
         [[unroll]] for (int i = 0; i < 4; i++) {
-            sum[i] += LOG2_E * amplitude * (noise_at(origin + heading * along_pc[i]) - mean);
+            float noise = noise_at(origin + heading * along_pc[i]);
+            sum[i] += LOG2_E * amplitude * (noise - mean);
+            if (CRUMPLING_PC > 0.0) lift_pc[i] += band.lift_pc * weight * noise;
         }
     }
     return sum;
@@ -175,10 +179,14 @@ vec4 cloud_depths(Walk walk, Step step, uint clouds) {
 vec4 quarter_depths(
     Walk walk, Step step, Place quarters[4], Landmarks landmarks, float pixel_angle_rad
 ) {
-    vec4 log2_gain = log2_texture(walk, step, pixel_angle_rad) + field.log2_dust_scale;
+    vec4 lift_pc;
+    vec4 log2_gain = log2_texture(walk, step, pixel_angle_rad, lift_pc) + field.log2_dust_scale;
     vec4 depths;
     [[unroll]] for (int i = 0; i < 4; i++) {
-        depths[i] = dust_per_pc(quarters[i], log2_gain[i]) * (0.25 * step.length_pc);
+        Place lifted = quarters[i];
+        lifted.height_pc += lift_pc[i];
+        lifted.position_pc.y += lift_pc[i];
+        depths[i] = dust_per_pc(lifted, log2_gain[i]) * (0.25 * step.length_pc);
     }
     if (overlaps(step, landmarks.cavity_span_pc)) depths *= cavity_remainders(walk, step);
     if (overlaps(step, landmarks.cloud_span_pc)) {

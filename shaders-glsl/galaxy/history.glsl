@@ -3,6 +3,8 @@
 
 uniform sampler2D previous;
 
+const float MOST_UNDERSHOOT = 0.3;
+
 // Catmull–Rom in five bilinear taps, at a position in texels. The corner taps weigh little and are
 // left out. Repeated bilinear resampling would blur the picture away.
 vec4 sample_sharp(sampler2D image, vec2 position) {
@@ -16,12 +18,17 @@ vec4 sample_sharp(sampler2D image, vec2 position) {
     vec2 low = (centre - 1.0) * texel;
     vec2 high = (centre + 2.0) * texel;
     vec4 arms = vec4(before.x, after.x, before.y, after.y) * inner.yyxx;
-    vec4 sum = textureLod(image, middle, 0.0) * (inner.x * inner.y)
+    vec4 smoothed = textureLod(image, middle, 0.0);
+    vec4 sum = smoothed * (inner.x * inner.y)
         + textureLod(image, vec2(low.x, middle.y), 0.0) * arms.x
         + textureLod(image, vec2(high.x, middle.y), 0.0) * arms.y
         + textureLod(image, vec2(middle.x, low.y), 0.0) * arms.z
         + textureLod(image, vec2(middle.x, high.y), 0.0) * arms.w;
-    return max(sum / (inner.x * inner.y + dot(arms, vec4(1.0))), 0.0);
+    vec4 sharpening = sum / (inner.x * inner.y + dot(arms, vec4(1.0))) - smoothed;
+    // Beside a bright edge the undershoot could empty one channel and leave a false colour.
+    vec4 undershoot = -sharpening / (MOST_UNDERSHOOT * smoothed + 1e-9);
+    vec2 worst = max(undershoot.xy, undershoot.zw);
+    return smoothed + sharpening / max(1.0, max(worst.x, worst.y));
 }
 
 struct Recalled {

@@ -20,6 +20,8 @@ float local_depth(vec3 middle_pc, vec3 direction, float length_pc, float footpri
         * (float(textureSize(field_local_dust, 0).x) / TAU);
     vec2 uv = vec2(atan(-outward.z, outward.x + 1e-9) / TAU, 0.5 + outward.y * (0.5 / LOCAL_LATITUDE_SINE));
     vec4 shells = textureLod(field_local_dust, uv, log2(blur_texels + 1e-6));
+    // A blur of the clouds' distances would join them with walls that point at the Sun.
+    shells.y = textureLod(field_local_dust, uv, 0.0).y;
 
     float half_span = clamp(0.5 * abs(cosine) * length_pc * per_distance, LEAST_SPAN, 0.999);
     vec2 log2_ends = log2(vec2(1.0 - half_span, 1.0 + half_span) / per_distance);

@@ -28,7 +28,7 @@ Shares shares_at(float distance_pc) {
 
 // The mean emission of a step as the eye sees it. `before` is the V optical depth to the step's
 // start, and becomes that to its end.
-vec3 through_dust(vec3 near, vec3 far, mat4x3 thin, vec4 depths, inout float before) {
+vec3 through_dust(vec3 near, vec3 far, mat4x3 thin, vec4 depths, float length_pc, inout float before) {
     // Within a quarter, light that lies behind its dust is dimmed by more than half of it.
     float dust_lean = (depths.z + depths.w - depths.x - depths.y) / (dot(depths, vec4(1.0)) + 1e-12);
     float light_lean = (far.g - near.g) / (far.g + near.g + 1e-20) * (0.25 / GAUSS);
@@ -39,6 +39,7 @@ vec3 through_dust(vec3 near, vec3 far, mat4x3 thin, vec4 depths, inout float bef
         before += depths[i];
     }
     vec4 seen = (0.25 + depths * depths * (0.25 / 24.0)) * exp2(-LOG2_E * behind);
+    if (SCATTERING_PC > 0.0) seen *= 1.0 + depths * (4.0 * SCATTERING_PC / length_pc);
     float total = dot(seen, vec4(1.0));
     vec3 light = near * total + (far - near) * dot(seen, QUARTERS_BETWEEN) + thin * seen;
     // Red and blue differ so little from green that the light's mean depth serves for them.
@@ -86,7 +87,7 @@ vec4 march(vec3 eye_pc, vec3 direction, float pixel_angle_rad) {
                     thin[i] = thin_light(quarters[i], i < 2 ? near_shares : far_shares);
                 }
             }
-            seen = through_dust(near, far, thin, depths, optical_depth_v);
+            seen = through_dust(near, far, thin, depths, step.length_pc, optical_depth_v);
         } else {
             seen = (near + far) * exp2(optical_depth_v * (-LOG2_E * FIELD_REDDENING) - 1.0);
         }

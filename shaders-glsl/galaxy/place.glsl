@@ -42,14 +42,13 @@ float sheet_correction(Place place, float per_height) {
 // The mean of sech² over an interval, from tanh(a + b) − tanh(a − b).
 float sech2_mean(float heights, float rise) {
     float fall = exp(-2.0 * heights);
-    float half_sinh = 0.5 * rise * exponential_mean(rise);
-    float sum = 1.0 + fall;
-    return 4.0 * fall * exponential_mean(2.0 * rise)
-        / (sum * sum + 4.0 * fall * half_sinh * half_sinh);
+    float span = clamp(rise, 0.02, 40.0);
+    vec2 ends = exp(vec2(span, -span));
+    return 2.0 * fall * (ends.x - ends.y) / (span * (1.0 + fall * (fall + ends.x + ends.y)));
 }
 
-// (u⁴ + v⁴)^¼ + w², for a bar.
-float boxy_falloff(vec2 uv, float w) {
-    vec2 squares = uv * uv;
+// The 4-norm of `lengths`, plus w², for a bar.
+float boxy_falloff(vec3 lengths, float w) {
+    vec3 squares = lengths * lengths;
     return inversesqrt(inversesqrt(dot(squares, squares) + 1e-20)) + w * w;
 }

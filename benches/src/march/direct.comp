@@ -53,7 +53,7 @@ vec4 ridges(Arm arm, float radius_pc, float at_deg, float sigma_pc, vec4 shifts_
 }
 
 // Defines exact_maps(…) and exact_shares(position_pc).
-float perlin_band(NoiseParams band, vec3 position_pc);
+float perlin(NoiseParams band, vec3 position_pc);
 #include <exact>
 
 float ramp(ivec3 point, vec3 offset) {
@@ -66,7 +66,7 @@ float ramp(ivec3 point, vec3 offset) {
     return ((edge & 1u) == 0u ? pair.x : -pair.x) + ((edge & 2u) == 0u ? pair.y : -pair.y);
 }
 
-float perlin_band(NoiseParams band, vec3 position_pc) {
+float perlin(NoiseParams band, vec3 position_pc) {
     vec3 cells = noise_uvw(band, position_pc) * float(NOISE_PERIOD);
     ivec3 corner = ivec3(floor(cells));
     vec3 inside = cells - floor(cells);
@@ -78,7 +78,7 @@ float perlin_band(NoiseParams band, vec3 position_pc) {
         edges[i] = mix(ramp(corner + low, inside - low), ramp(corner + high, inside - high), fade.x);
     }
     vec2 faces = mix(edges.xz, edges.yw, fade.y);
-    return band.amplitude * mix(faces.x, faces.y, fade.z);
+    return mix(faces.x, faces.y, fade.z);
 }
 
 float height_pc(vec3 position_pc) {
@@ -90,15 +90,18 @@ float height_pc(vec3 position_pc) {
 
 float extinction_per_pc(Place place, float footprint_pc) {
     float ln_texture = 0.0;
+    Place lifted = place;
     [[unroll]] for (int i = 0; i < DUST_BAND_COUNT; i++) {
         NoiseParams band = field.dust_bands[i];
         float resolved = saturate(2.0 - footprint_pc * band.cells_per_pc);
         if (resolved > 0.0) {
             float ln_mean = 0.5 * NOISE_VARIANCE * band.amplitude * band.amplitude;
-            ln_texture += resolved * (perlin_band(band, place.position_pc) - resolved * ln_mean);
+            float noise = resolved * perlin(band, place.position_pc);
+            ln_texture += band.amplitude * noise - resolved * resolved * ln_mean;
+            if (CRUMPLING_PC > 0.0) lifted.height_pc += band.lift_pc * noise;
         }
     }
-    float extinction = dust_per_pc(place, field.log2_dust_scale + LOG2_E * ln_texture);
+    float extinction = dust_per_pc(lifted, field.log2_dust_scale + LOG2_E * ln_texture);
     if (distance(place.position_pc, LANDMARKS_CENTRE_PC) > LANDMARKS_RADIUS_PC) return extinction;
     [[unroll]] for (int i = 0; i < CAVITY_COUNT; i++) {
         CavityParams cavity = field.cavities[i];
@@ -149,7 +152,9 @@ void main() {
         Shares textures = exact_shares(position_pc);
         vec3 emission = broad_light(place, textures) + thin_light(place, textures);
 
-        vec3 q = extinction_per_pc(place, eye.pixel_angle_rad * middle_pc) * length_pc * FIELD_REDDENING;
+        float extinction = extinction_per_pc(place, eye.pixel_angle_rad * middle_pc);
+        emission *= 1.0 + extinction * SCATTERING_PC;
+        vec3 q = extinction * length_pc * FIELD_REDDENING;
         vec3 passed = exp(-q);
         vec3 series = 1.0 - q * (0.5 - q * (1.0 / 6.0 - q / 24.0));
         light += transmittance * emission * length_pc * mix((1.0 - passed) / q, series, lessThan(q, vec3(0.01)));

@@ -49,7 +49,9 @@ impl Direct {
         let textures: [String; MOST_POPULATIONS] = std::array::from_fn(|index| {
             match record.populations.get(index).and_then(|kind| kind.texture) {
                 Some(_) => {
-                    format!("1.0 + perlin_band(field.population_bands[{index}], position_pc)")
+                    format!(
+                        "1.0 + field.population_bands[{index}].amplitude * perlin(field.population_bands[{index}], position_pc)"
+                    )
                 }
                 None => "1.0".to_owned(),
             }

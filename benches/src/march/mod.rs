@@ -14,7 +14,7 @@ use starlens::view::ViewArgs;
 use starlens_engine::camera::Camera;
 use starlens_engine::galaxy::march::{EyeParams, Quality, SKY_FORMAT, Volume};
 use starlens_engine::galaxy::reference::{Ray, RayOptions, plates};
-use starlens_engine::galaxy::{BakedField, Dust};
+use starlens_engine::galaxy::{BakedField, DiffuseShare, Dust};
 use starlens_engine::gpu::ImageDesc;
 use starlens_engine::graph::{Graph, Image, Runner, intern};
 
@@ -42,7 +42,7 @@ pub struct Args {
     /// Chooses them
     #[arg(long, default_value_t = 2027)]
     seed: u64,
-    /// Override a key of the view's [galaxy] table, such as galaxy.dust_scale=8
+    /// Override a key of the [galaxy] table, whose field is v4 here, such as galaxy.dust_scale=8
     #[arg(long = "set", value_name = "KEY=VALUE")]
     sets: Vec<String>,
 }
@@ -50,6 +50,8 @@ pub struct Args {
 #[derive(Clone, Copy)]
 enum Kernel {
     March(Quality),
+    /// The live march as the game runs it, with the light of point stars taken out.
+    Partitioned,
     Direct,
 }
 
@@ -66,7 +68,8 @@ struct Bench {
 /// Runs the command.
 pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<Vec<Row>> {
     let assets = options.assets()?;
-    let view = ViewArgs { view: "all-sky".to_owned(), sets: args.sets.clone() }.load(&assets)?;
+    let sets = [&["galaxy.field=v4".to_owned()], &args.sets[..]].concat();
+    let view = ViewArgs { view: "all-sky".to_owned(), sets }.load(&assets)?;
     let field = view.galaxy.load(&assets)?;
     let timed = viewpoints::timed(&field);
     let random: Vec<Camera> = (0..args.viewpoints.into())
@@ -107,6 +110,7 @@ impl Bench {
             ("mean_error_percent", live.mean_percent),
             ("p99_error_percent", live.p99_percent),
             ("psnr_db", live.psnr_db),
+            ("partitioned_ms", self.median_ms(Kernel::Partitioned, eye, FRAMES)?),
             ("settled_ms", fine_ms),
             ("settled_mean_error_percent", fine.mean_percent),
         ]);
@@ -199,12 +203,15 @@ impl Bench {
     ) -> anyhow::Result<()> {
         let graph = self.runner.graph();
         let dust = Dust::declare(graph, &self.baked);
-        let volume = Volume::declare(graph, &dust, None);
+        let share = DiffuseShare::from_fn(|_, distance_pc| distance_pc / (distance_pc + 300.0));
+        let volume =
+            Volume::declare(graph, &dust, matches!(kernel, Kernel::Partitioned).then_some(&share));
         let mut picture =
             graph.kept_image("picture", ImageDesc::new(SKY_FORMAT, eye.size.as_uvec2()));
         for &name in passes {
             match kernel {
                 Kernel::March(quality) => volume.every_pixel(graph, name, eye, quality),
+                Kernel::Partitioned => volume.every_pixel(graph, name, eye, Quality::Live),
                 Kernel::Direct => self.direct.pass(graph, &dust, name, eye, 1),
             }
             .modify("radiance", &mut picture)

@@ -27,6 +27,16 @@ impl DiffuseShare {
         Self { samples: std::array::from_fn(|index| sample(Self::distance_pc(index))) }
     }
 
+    /// Whether two partitions, or their absence, give skies that could not be told apart.
+    pub(super) fn are_alike(one: Option<&Self>, other: Option<&Self>) -> bool {
+        const UNSEEN: f32 = 0.005;
+        let (Some(one), Some(other)) = (one, other) else {
+            return one.is_none() == other.is_none();
+        };
+        let mut pairs = one.samples.as_flattened().iter().zip(other.samples.as_flattened());
+        pairs.all(|(one, other)| (one - other).abs() <= UNSEEN)
+    }
+
     /// The share of a population's light at a distance.
     pub fn at(&self, population: usize, distance_pc: f64) -> f64 {
         let position = libm::log2(distance_pc) * Self::SAMPLES_PER_OCTAVE;

@@ -28,7 +28,7 @@ pub struct GalaxyView {
 impl Default for GalaxyView {
     fn default() -> Self {
         let FieldOptions { seed, dust_scale, noise } = FieldOptions::default();
-        Self { field: "v4".to_owned(), seed, dust_scale, noise, budget_ms: 2.0 }
+        Self { field: "milky-way".to_owned(), seed, dust_scale, noise, budget_ms: 1.0 }
     }
 }
 
@@ -126,6 +126,12 @@ struct Dials {
     sensor: SensorSettings,
 }
 
+impl Dials {
+    fn of(view: &View) -> Self {
+        Self { projection: view.camera.projection, lens: view.lens, sensor: view.sensor }
+    }
+}
+
 impl Instruments {
     /// For a window that opens on `view`. If that is an instrument, leaving gives default dials.
     pub fn opening(assets: &Assets, view: &View) -> Self {
@@ -143,6 +149,12 @@ impl Instruments {
         }
     }
 
+    /// For when `view` replaces `last`. If it is an instrument, leaving gives back the player's dials.
+    pub fn reopen(&mut self, assets: &Assets, last: &View, view: &View) {
+        let players = self.lent.map_or_else(|| Dials::of(last), |(_, dials)| dials);
+        self.lent = Self::opening(assets, view).active().map(|instrument| (instrument, players));
+    }
+
     /// The instrument that has the view.
     pub fn active(&self) -> Option<Instrument> {
         self.lent.map(|(instrument, _)| instrument)
@@ -157,9 +169,7 @@ impl Instruments {
     ) -> Result<(), Problem> {
         let recorded = View::load(assets, instrument.view_name(), &[])?;
         self.leave(view);
-        let dials =
-            Dials { projection: view.camera.projection, lens: view.lens, sensor: view.sensor };
-        self.lent = Some((instrument, dials));
+        self.lent = Some((instrument, Dials::of(view)));
         (view.journey, view.camera) = (recorded.journey, recorded.camera);
         (view.lens, view.sensor) = (recorded.lens, recorded.sensor);
         Ok(())

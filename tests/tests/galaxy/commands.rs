@@ -10,7 +10,11 @@ use starlens_tests::binary;
 use crate::{assert_near, edited_text};
 
 fn galaxy(arguments: &[&str]) -> Output {
-    binary("starlens").arg("galaxy").args(arguments).output().unwrap()
+    binary("starlens")
+        .args(["galaxy", arguments[0], "--set", "galaxy.field=v4"])
+        .args(&arguments[1..])
+        .output()
+        .unwrap()
 }
 
 fn json(output: &Output) -> Value {
@@ -38,6 +42,7 @@ fn wrong_usage_exits_2_and_a_refused_value_1() {
     for toward in ["0", "0,91", "nan,0"] {
         assert_eq!(galaxy(&["ray", "--toward", toward]).status.code(), Some(2));
     }
+    assert_eq!(galaxy(&["sample", "--set", "camera.position_pc=[0,0,0]"]).status.code(), Some(1));
     assert_eq!(galaxy(&["sample", "--set", "galaxy.dust_scale=9"]).status.code(), Some(1));
 }
 
@@ -60,7 +65,9 @@ fn plates_are_identical_at_any_thread_count() {
     let [alone, together] = ["1", "5"].map(|threads| {
         let folder = tempfile::tempdir().unwrap();
         let mut command = binary("starlens");
-        command.args(["galaxy", "plates", "--size", "16x8", "-o"]).arg(folder.path());
+        command
+            .args(["galaxy", "plates", "--set", "galaxy.field=v4", "--size", "16x8", "-o"])
+            .arg(folder.path());
         assert!(command.env("RAYON_NUM_THREADS", threads).output().unwrap().status.success());
         let files = fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
         files

@@ -125,21 +125,35 @@ fn a_cube_takes_over_unseen_and_agrees_in_every_direction() {
 fn sparse_rays_leave_no_shimmer_or_ghost_in_flight() {
     let size = UVec2::new(96, 96);
     let (mut rig, mut truth) = (Rig::new(STARVED, size), Rig::new(AMPLE, size));
-    let mut last_ratios: Option<Vec<DVec3>> = None;
-    for frame in 0..24 {
-        let flown = f64::from(frame);
-        let eye_pc = SUN_PC + DVec3::new(0.0, 400.0 + 4.0 * flown, 3.0 * flown);
-        let camera = looking(eye_pc, direction_from_lb(12.0 + 0.2 * flown, -1.0), 6.0);
-        let (sparse, whole) = (rig.show(camera), truth.show(camera));
-        let ratios: Vec<DVec3> =
-            sparse.iter().zip(&whole).map(|(ours, truth)| ours / truth).collect();
-        let flicker =
-            last_ratios.replace(ratios.clone()).map_or(0.0, |last| mean_error(&ratios, &last));
-        assert!(
-            mean_error(&sparse, &whole) < 0.02 && flicker < 0.015,
-            "frame {frame}: {}, {flicker}",
-            mean_error(&sparse, &whole)
-        );
+    let drift = |frame: f64| {
+        let eye_pc = SUN_PC + DVec3::new(0.0, 400.0 + 4.0 * frame, 3.0 * frame);
+        looking(eye_pc, direction_from_lb(12.0 + 0.2 * frame, -1.0), 6.0)
+    };
+    // A third of the picture is new in each frame.
+    let pan =
+        |frame: f64| looking(SUN_PC + DVec3::Z * frame, direction_from_lb(2.0 * frame, 7.0), 6.0);
+    // Backing away from the Sun as the journey does, 4% farther each frame.
+    let journey = |frame: f64| {
+        let offset_pc = DVec3::new(-0.5, 0.8, 0.3) * 500.0 * 1.04_f64.powf(frame);
+        looking(SUN_PC + offset_pc, -offset_pc, 6.0)
+    };
+    for (name, path) in [("drift", drift as fn(f64) -> Camera), ("pan", pan), ("journey", journey)]
+    {
+        let mut last_ratios: Option<Vec<DVec3>> = None;
+        rig.cut += 1;
+        for frame in 0..16 {
+            let (sparse, whole) = (rig.show(path(frame.into())), truth.show(path(frame.into())));
+            let ratios: Vec<DVec3> =
+                sparse.iter().zip(&whole).map(|(ours, truth)| ours / truth).collect();
+            let flicker =
+                last_ratios.replace(ratios.clone()).map_or(0.0, |last| mean_error(&ratios, &last));
+            let error = mean_error(&sparse, &whole);
+            // In the pan a pixel sees other sky each frame, so only its error means anything.
+            assert!(
+                error < 0.02 && (flicker < 0.015 || name == "pan"),
+                "{name}, frame {frame}: {error}, {flicker}"
+            );
+        }
     }
     assert_eq!(rig.state().sampling, Activity::Moving { stride_px: 16.0 });
 

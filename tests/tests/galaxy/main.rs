@@ -3,6 +3,7 @@
 mod commands;
 mod live;
 mod march;
+mod milky_way;
 mod record;
 mod reference;
 

@@ -21,7 +21,7 @@ use crate::{
 const SIZE: UVec2 = UVec2::new(12, 7);
 /// That of a 1080p picture, so that the dust is as detailed as a player sees it.
 const PIXEL_ANGLE_RAD: f64 = 1.2e-3;
-const CONVERGED: RayOptions = RayOptions {
+pub const CONVERGED: RayOptions = RayOptions {
     sampling: starlens_engine::galaxy::reference::Sampling::Settled,
     max_step_pc: 100.0,
     refinement: 4.0,
@@ -30,7 +30,7 @@ const CONVERGED: RayOptions = RayOptions {
     diffuse_share: None,
 };
 
-fn march_nw(
+pub fn march_nw(
     runner: &mut Runner,
     baked: &Arc<BakedField>,
     camera: &Camera,

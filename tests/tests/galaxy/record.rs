@@ -53,7 +53,8 @@ fn an_unknown_field_is_answered_with_the_known_ones() {
 
 #[test]
 fn a_broken_edit_is_reported_once_and_the_last_good_field_stays() {
-    let (mut cache, view) = (FieldCache::default(), GalaxyView::default());
+    let (mut cache, view) =
+        (FieldCache::default(), GalaxyView { field: "v4".to_owned(), ..GalaxyView::default() });
     let good = cache.baked(&Assets::shipped(), &view).unwrap();
     assert!(Arc::ptr_eq(&good, &cache.baked(&Assets::shipped(), &view).unwrap()));
     let broken = Assets::shipped().with_text("data/fields/v4.toml", "mod.toml", "format = ");
@@ -87,4 +88,9 @@ fn instruments_pin_their_lens_and_give_the_players_back() {
     let mut opened = View::load(&assets, "face-on", &[]).unwrap();
     Instruments::opening(&assets, &opened).leave(&mut opened);
     assert!(!opened.sensor.is_pinned());
+
+    let mut picked = View::load(&assets, "edge-on", &[]).unwrap();
+    instruments.reopen(&assets, &players, &picked);
+    instruments.leave(&mut picked);
+    assert_eq!(picked.lens, players.lens);
 }

@@ -44,6 +44,11 @@ impl Grid {
         taps(uv, self.size).iter().map(|&(index, weight)| weight * self.values[index]).sum()
     }
 
+    pub fn nearest(&self, uv: DVec2) -> f64 {
+        let texel = (uv * self.size.as_dvec2()).as_ivec2();
+        self.values[index_of(texel.x, texel.y, self.size)]
+    }
+
     /// The value at this share of the sorted texels within `reach` each way: 0.5 is the median.
     pub fn ranked(&self, reach: i32, share: f64) -> Self {
         self.filtered(|around| {

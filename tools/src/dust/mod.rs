@@ -18,6 +18,7 @@ use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Camera, Projection, Viewpoint};
 use starlens_engine::files::{Assets, write_atomically};
 use starlens_engine::galaxy::field::local_dust::{DISTANCE_PC, LATITUDE_SINE, LocalDust, Shell};
+use starlens_engine::galaxy::field::perlin;
 use starlens_engine::galaxy::field::record::Cloud;
 use starlens_engine::galaxy::{DiffuseShare, Field, FieldOptions};
 
@@ -50,29 +51,28 @@ pub struct Args {
 
 /// Runs the command.
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (assets, mean) =
-        (Assets::shipped(), FieldOptions { noise: false, ..FieldOptions::default() });
-    let field = Arc::new(Field::load(&assets, &args.field, mean)?.with_local_dust(None));
-    let known_clouds = Field::load(&assets, "v4", mean)?.record().dust.clouds.clone();
+    let (assets, options) = (Assets::shipped(), FieldOptions::default());
+    let field = Arc::new(Field::load(&assets, &args.field, options)?.with_local_dust(None));
+    let known_clouds = Field::load(&assets, "v4", options)?.record().dust.clouds.clone();
     let target = target::ln_glow(&args.sources, SIZE)?;
     let sightlines = Sightlines::trace(&field, &diffuse_share(&assets, &field)?, SIZE / 4);
 
     let excess = Grid::from_fn(SIZE / 4, |uv| sightlines.at(uv).radiance_nw().ln() - target.at(uv));
-    let hazy = excess.ranked(4, 0.12).blurred(1.5);
+    let hazy = excess.ranked(7, 0.06).blurred(3.5);
     let darkest = Grid::from_fn(SIZE / 4, |uv| target.at(uv)).ranked(2, 0.1).blurred(0.7);
-    let distances = Grid::from_fn(SIZE / 4, |uv| {
-        let nearest = sightlines.at(uv).log2_distance_of(MOST_FOREGROUND * darkest.at(uv).exp());
-        log2_cloud_distance(uv, &known_clouds).min(nearest).max(DISTANCE_PC[0].log2())
+    let distances = Grid::from_fn(SIZE / 2, |uv| {
+        let farthest = sightlines.at(uv).log2_distance_of(MOST_FOREGROUND * darkest.at(uv).exp());
+        log2_cloud_distance(LocalDust::direction(uv), farthest, &known_clouds)
     });
     let solve = |index: u32| {
         let uv = uv_of(index, SIZE);
         let line = sightlines.at(uv);
         // The correction fades out before the map ends.
-        let fade = ((0.5 - (uv.y - 0.5).abs()) / 0.12).min(1.0);
+        let fade = ((0.5 - (uv.y - 0.5).abs()) / 0.2).min(1.0);
         let goal_nw = |excess: f64| line.radiance_nw() * (-fade * excess.max(0.0)).exp();
         let (whole, log2_haze) = (line.radiance_nw().ln() - target.at(uv), log2_layer_distance(uv));
-        let haze = line.solve(HAZE, log2_haze, goal_nw(hazy.at(uv).min(whole)));
-        [line.behind(HAZE, haze).solve(CLOUDS, distances.at(uv), goal_nw(whole)), haze]
+        let haze = line.solve(HAZE, log2_haze, goal_nw(hazy.at(uv)));
+        [line.behind(HAZE, haze).solve(CLOUDS, distances.nearest(uv), goal_nw(whole)), haze]
     };
     let shells: Vec<[Shell; 2]> = (0..SIZE.element_product()).into_par_iter().map(solve).collect();
 
@@ -108,19 +108,29 @@ fn log2_layer_distance(uv: DVec2) -> f64 {
     -(sine / LAYER_PC).hypot(1.0 / USUAL_DISTANCE_PC).log2()
 }
 
-/// A measured cloud's distance where one lies, and elsewhere a gently rolling guess.
-fn log2_cloud_distance(uv: DVec2, known: &[Cloud]) -> f64 {
-    let direction = LocalDust::direction(uv);
-    let [a, b, c] = (direction * 9.0).to_array();
-    let roll = (a + 2.0 * b).sin() * (c - 3.0 * b).cos()
-        + 0.6 * (2.3 * a - 4.0 * b).cos() * (2.1 * c + 5.0 * b).sin();
-    let guess = log2_layer_distance(uv) + 0.3 + 0.6 * roll;
-    let uvw = DVec3::new(direction.x, -direction.z, direction.y);
-    let (sum, weights) = known.iter().fold((guess, 1.0), |(sum, weights), cloud| {
-        let distance_pc = cloud.centre_uvw_pc.length();
-        let sigmas = (uvw * distance_pc - cloud.centre_uvw_pc) / cloud.sigma_uvw_pc;
-        let weight = 8.0 * (-0.5 * sigmas.length_squared()).exp();
-        (sum + weight * distance_pc.log2(), weights + weight)
-    });
-    sum / weights
+/// The likeliest place for a cloud along a sightline: near the plane, in a measured cloud, and at a
+/// peak of noise. Neighbouring lines mostly choose the same peak, so dust gathers in separate lumps.
+/// A distance that varied smoothly would draw every cloud out along the line to the Sun.
+fn log2_cloud_distance(direction: DVec3, log2_farthest: f64, known: &[Cloud]) -> f64 {
+    const CANDIDATES: u32 = 48;
+    /// Wavelength in parsecs, and weight.
+    const LUMPS: [(f64, f64); 3] = [(260.0, 6.0), (90.0, 3.5), (30.0, 1.2)];
+
+    let likelihood = |log2_distance: f64| {
+        let at_pc = direction * log2_distance.exp2();
+        let uvw_pc = DVec3::new(at_pc.x, -at_pc.z, at_pc.y);
+        let sigmas2 =
+            |cloud: &Cloud| ((uvw_pc - cloud.centre_uvw_pc) / cloud.sigma_uvw_pc).length_squared();
+        let measured = known.iter().map(|cloud| 4.0 - sigmas2(cloud) / 2.0).fold(0.0, f64::max);
+        let lumps: f64 = LUMPS.iter().map(|&(pc, weight)| weight * perlin(at_pc / pc)).sum();
+        let usual = 1.3 * log2_distance
+            - 2.0 * at_pc.length() / USUAL_DISTANCE_PC
+            - at_pc.y.abs() / LAYER_PC;
+        usual + measured + lumps - 12.0 * (log2_distance - log2_farthest).max(0.0)
+    };
+    let [nearest, farthest] = DISTANCE_PC.map(f64::log2);
+    let candidates = (0..CANDIDATES)
+        .map(|index| nearest + (farthest - nearest) * f64::from(index) / f64::from(CANDIDATES));
+    let scored = candidates.map(|log2_distance| (likelihood(log2_distance), log2_distance));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(nearest, |(_, best)| best)
 }

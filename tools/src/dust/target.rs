@@ -24,8 +24,8 @@ const DETAIL_DEG: f64 = 0.9;
 const PICTURE_GAMMA: f64 = 1.9;
 /// The Magellanic Clouds: longitude, latitude and radius. They are not dust, and are painted out.
 const SATELLITES_DEG: [[f64; 3]; 2] = [[280.5, -32.9, 8.0], [302.8, -44.3, 5.0]];
-/// The longitude whose sky replaces them. It is nearer the centre, so no dust is put there.
-const BESIDE_SATELLITES_DEG: f64 = 330.0;
+/// The sky this far to either side replaces them.
+const BESIDE_SATELLITES_DEG: f64 = 16.0;
 
 /// ln of V radiance in nW m⁻² sr⁻¹, laid out as [`LocalDust`] is.
 pub fn ln_glow(folder: &Path, size: UVec2) -> anyhow::Result<Grid> {
@@ -40,7 +40,7 @@ pub fn ln_glow(folder: &Path, size: UVec2) -> anyhow::Result<Grid> {
         let sparse = ((uv.y - 0.5).abs() * 4.0 - 0.6).clamp(0.0, 1.0);
         let detail = PICTURE_GAMMA * (picture.at(uv) - surround.at(uv));
         let detail =
-            (detail.abs() - 0.02 - 0.05 * sparse).max(0.0).copysign(detail).clamp(-1.5, 0.35);
+            (detail.abs() - 0.03 - 0.1 * sparse).max(0.0).copysign(detail).clamp(-1.5, 0.25);
         let level = near_plane.at(uv) * (1.0 - sparse) + far_from_plane.at(uv) * sparse;
         GLOW_PER_MEDIAN.ln() + level + detail
     };
@@ -52,10 +52,9 @@ pub fn ln_glow(folder: &Path, size: UVec2) -> anyhow::Result<Grid> {
             ((radius_deg + 2.0 - apart_deg) / 2.0).clamp(0.0, 1.0)
         });
         let hidden = hidden.fold(0.0, f64::max);
-        glow_at(uv) * (1.0 - hidden)
-            + (GLOW_PER_MEDIAN.ln()
-                + far_from_plane.at(DVec2::new(BESIDE_SATELLITES_DEG / 360.0, uv.y)))
-                * hidden
+        let beside = [-1.0, 1.0]
+            .map(|side| far_from_plane.at(uv + DVec2::X * side * BESIDE_SATELLITES_DEG / 360.0));
+        glow_at(uv) * (1.0 - hidden) + (GLOW_PER_MEDIAN.ln() + beside[0].max(beside[1])) * hidden
     }))
 }
 

@@ -104,8 +104,8 @@ impl Column<'_> {
     /// V optical depth per parsec. Texture finer than `footprint_pc` takes its mean.
     pub fn extinction_per_pc(&self, y_pc: f64, footprint_pc: f64) -> f64 {
         let (field, position_pc) = (self.field, self.position_pc(y_pc));
-        let mut layers = field.dust_unit * self.dust_layers(y_pc);
-        layers *= libm::exp(self.ln_texture(position_pc, footprint_pc));
+        let (ln_texture, lift_pc) = self.texture(position_pc, footprint_pc);
+        let mut layers = field.dust_unit * self.dust_layers(y_pc + lift_pc) * libm::exp(ln_texture);
         for cavity in &field.record.dust.cavities {
             let distance_pc = position_pc.distance(field.world_from_uvw_pc(cavity.centre_uvw_pc));
             let outside = ease((distance_pc - cavity.radius_pc) / cavity.wall_pc + 0.5);
@@ -130,13 +130,18 @@ impl Column<'_> {
         self.field.record.dust.layers.iter().map(|layer| layer.at(self, y_pc)).sum()
     }
 
-    fn ln_texture(&self, position_pc: DVec3, footprint_pc: f64) -> f64 {
-        let bands = self.field.dust_bands.iter().map(|band| {
-            let resolved = if self.field.options.noise { band.resolved(footprint_pc) } else { 0.0 };
-            let noise = if resolved > 0.0 { resolved * band.at(position_pc) } else { 0.0 };
-            noise + (1.0 - resolved * resolved) * band.ln_mean()
-        });
-        bands.sum()
+    /// The logarithm of the dust's texture, and how far it lifts the layers.
+    fn texture(&self, position_pc: DVec3, footprint_pc: f64) -> (f64, f64) {
+        self.field.dust_bands.iter().fold((0.0, 0.0), |(ln_texture, lift_pc), seeded| {
+            let resolved =
+                if self.field.options.noise { seeded.resolved(footprint_pc) } else { 0.0 };
+            let noise = if resolved > 0.0 { resolved * seeded.noise(position_pc) } else { 0.0 };
+            let unresolved = (1.0 - resolved * resolved) * seeded.ln_mean();
+            (
+                ln_texture + seeded.band.amplitude * noise + unresolved,
+                lift_pc + seeded.band.lift_pc.unwrap_or(0.0) * noise,
+            )
+        })
     }
 
     fn position_pc(&self, y_pc: f64) -> DVec3 {

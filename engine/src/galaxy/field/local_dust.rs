@@ -17,9 +17,9 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The map covers sines of latitude within this: 45° each side of the plane.
 pub const LATITUDE_SINE: f64 = FRAC_1_SQRT_2;
 /// The logistic's scale in ln distance, for the shell of sharp clouds and that of haze.
-pub const SHELL_WIDTHS: [f64; 2] = [0.05, 0.3];
+pub const SHELL_WIDTHS: [f64; 2] = [0.022, 0.3];
 /// The nearest and farthest that a shell can be.
-pub const DISTANCE_PC: [f64; 2] = [100.0, 1600.0];
+pub const DISTANCE_PC: [f64; 2] = [130.0, 1600.0];
 /// The greatest optical depth of a shell.
 pub const MOST_DEPTH_V: f64 = 4.0;
 /// No local dust lies beyond this. The haze is cut off, and the clouds have long ended.

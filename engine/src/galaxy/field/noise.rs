@@ -30,7 +30,7 @@ static GRADIENTS: LazyLock<Vec<[i8; 3]>> = LazyLock::new(|| {
 });
 
 /// Gradient noise with a quintic fade and mean 0, at a position in cells.
-pub(crate) fn perlin(cells: DVec3) -> f64 {
+pub fn perlin(cells: DVec3) -> f64 {
     let corner = cells.floor();
     let inside = cells - corner;
     let fade = inside * inside * inside * (inside * (inside * 6.0 - 15.0) + 10.0);
@@ -73,7 +73,11 @@ impl SeededBand {
 
     /// Amplitude × noise.
     pub fn at(&self, position_pc: DVec3) -> f64 {
-        self.band.amplitude * perlin(self.cells_from_pc * position_pc + self.offset_cells)
+        self.band.amplitude * self.noise(position_pc)
+    }
+
+    pub fn noise(&self, position_pc: DVec3) -> f64 {
+        perlin(self.cells_from_pc * position_pc + self.offset_cells)
     }
 
     /// How much of the band a footprint resolves: all within one cell, none beyond two.
@@ -93,7 +97,11 @@ mod tests {
 
     #[test]
     fn a_band_has_the_declared_mean_and_variance() {
-        let band = SeededBand::new(NoiseBand { wavelength_pc: 1.0, amplitude: 0.8 }, 7, "test");
+        let band = SeededBand::new(
+            NoiseBand { wavelength_pc: 1.0, amplitude: 0.8, lift_pc: None },
+            7,
+            "test",
+        );
         let count = 200_000;
         let values: Vec<f64> = (0..count)
             .map(|i| band.at((DVec3::new(0.8192, 0.6710, 0.5497) * f64::from(i)) % 997.0))

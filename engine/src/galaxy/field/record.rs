@@ -234,6 +234,9 @@ pub struct NoiseBand {
     pub wavelength_pc: f64,
     /// Multiplies noise whose standard deviation is 0.27.
     pub amplitude: f64,
+    /// Dust only: the layers are moved up or down by this times the noise, which crumples them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lift_pc: Option<f64>,
 }
 
 /// The dust.
@@ -245,6 +248,10 @@ pub struct Dust {
     pub mag_per_kpc: f64,
     /// Red and blue extinction over V.
     pub reddening: [f64; 2],
+    /// Dust scatters back the starlight emitted along this much path where it lies: a first-order
+    /// stand-in for albedo times the light that bathes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scattering_pc: Option<f64>,
     /// Smooth layers, which add.
     pub layers: Vec<Shape>,
     /// Bands added to the logarithm of the layers, coarsest first.

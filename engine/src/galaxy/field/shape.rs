@@ -32,6 +32,9 @@ pub struct Shape {
 pub struct Disk {
     /// The scale length.
     pub length_pc: f64,
+    /// Rounds off the cusp on the axis.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub core_pc: Option<f64>,
 }
 
 /// exp(−(u⁴ + v⁴)^¼ − (R / cutoff)⁴), with u and v in scale lengths along and across the bar.
@@ -42,6 +45,9 @@ pub struct Bar {
     pub length_pc: f64,
     /// The scale length across it.
     pub width_pc: f64,
+    /// A scale height that joins u and v in the sum, for a boxy bulge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height_pc: Option<f64>,
     /// The azimuth of its near end.
     pub angle_deg: f64,
     /// The radius at which it ends.
@@ -125,11 +131,13 @@ impl Shape {
         let mut factor = self.weight * if self.rim { column.rim } else { 1.0 };
         let mut exponent = 0.0;
         if let Some(disk) = self.disk {
-            exponent += (sun_radius_pc - radius_pc) / disk.length_pc;
+            exponent +=
+                (disk.rounded_pc(sun_radius_pc) - disk.rounded_pc(radius_pc)) / disk.length_pc;
         }
         if let Some(bar) = self.bar {
             let [along, across] = bar.axes_per_pc().map(|axis| fourth(axis.dot(column.xz_pc)));
-            exponent -= (along + across).sqrt().sqrt() + fourth(radius_pc / bar.cutoff_pc);
+            let up = bar.height_pc.map_or(0.0, |height_pc| fourth(y_pc / height_pc));
+            exponent -= (along + across + up).sqrt().sqrt() + fourth(radius_pc / bar.cutoff_pc);
         }
         if let Some(Spheroid { core_pc, flattening, slope }) = self.spheroid {
             let distance_pc = DVec2::new(radius_pc, y_pc / flattening).length();
@@ -152,6 +160,12 @@ impl Shape {
             factor *= map.base + map.gain * column.maps[map.index];
         }
         factor * libm::exp(exponent)
+    }
+}
+
+impl Disk {
+    pub(crate) fn rounded_pc(&self, radius_pc: f64) -> f64 {
+        self.core_pc.map_or(radius_pc, |core_pc| DVec2::new(radius_pc, core_pc).length())
     }
 }
 

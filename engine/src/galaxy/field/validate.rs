@@ -118,6 +118,7 @@ fn check_population(population: &mut Population, maps: &[&str]) -> Checked {
 fn check_dust(dust: &mut Dust, maps: &[&str]) -> Checked {
     ranges(&[
         ("mag_per_kpc", dust.mag_per_kpc, 0.0, 100.0),
+        ("scattering_pc", dust.scattering_pc.unwrap_or(0.0), 0.0, 1000.0),
         ("reddening.0", dust.reddening[0], 0.25, 4.0),
         ("reddening.1", dust.reddening[1], 0.25, 4.0),
     ])?;
@@ -149,6 +150,7 @@ fn check_dust(dust: &mut Dust, maps: &[&str]) -> Checked {
 fn check_band(band: &NoiseBand, most_amplitude: f64) -> Checked {
     ranges(&[
         ("wavelength_pc", band.wavelength_pc, 0.25, MOST_PC),
+        ("lift_pc", band.lift_pc.unwrap_or(0.0), 0.0, 2000.0),
         ("amplitude", band.amplitude, 0.0, most_amplitude),
     ])
 }
@@ -157,11 +159,13 @@ fn check_shape(shape: &mut Shape, maps: &[&str]) -> Checked {
     BadValue::check_range("weight", shape.weight, 1e-12, 1e9)?;
     if let Some(disk) = shape.disk {
         BadValue::check_range("disk.length_pc", disk.length_pc, 500.0, MOST_PC)?;
+        BadValue::check_range("disk.core_pc", disk.core_pc.unwrap_or(0.0), 0.0, 10_000.0)?;
     }
     if let Some(bar) = shape.bar {
         ranges(&[
             ("bar.length_pc", bar.length_pc, 50.0, MOST_PC),
             ("bar.width_pc", bar.width_pc, 50.0, MOST_PC),
+            ("bar.height_pc", bar.height_pc.unwrap_or(MOST_PC), 20.0, MOST_PC),
             ("bar.angle_deg", bar.angle_deg, -360.0, 360.0),
             ("bar.cutoff_pc", bar.cutoff_pc, 50.0, MOST_PC),
         ])?;

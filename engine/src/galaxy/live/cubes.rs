@@ -5,6 +5,8 @@
 
 use glam::DVec3;
 
+use crate::galaxy::DiffuseShare;
+
 /// A cube stands for every eye this near its origin; radiance changes by under 1% across it.
 pub(super) const REUSE_RADIUS_PC: f64 = 0.15;
 /// The side of the tiles in which cubes are baked.
@@ -20,6 +22,7 @@ pub(super) struct Cube {
     pub origin_pc: DVec3,
     pub edge: u32,
     pub tiles_done: u32,
+    diffuse_share: Option<DiffuseShare>,
     last_used: u64,
 }
 
@@ -33,8 +36,9 @@ impl Cube {
         2.0 / f64::from(self.edge)
     }
 
-    fn serves(&self, eye_pc: DVec3) -> bool {
+    fn serves(&self, eye_pc: DVec3, diffuse_share: Option<&DiffuseShare>) -> bool {
         self.origin_pc.distance(eye_pc) <= REUSE_RADIUS_PC
+            && DiffuseShare::are_alike(self.diffuse_share.as_ref(), diffuse_share)
     }
 }
 
@@ -53,9 +57,17 @@ impl Cubes {
     }
 
     /// The slot of the finest whole cube for this eye, if its texels are no wider than asked.
-    pub fn whole(&mut self, eye_pc: DVec3, widest_rad: f64, frame: u64) -> Option<usize> {
+    pub fn whole(
+        &mut self,
+        eye_pc: DVec3,
+        share: Option<&DiffuseShare>,
+        widest_rad: f64,
+        frame: u64,
+    ) -> Option<usize> {
         let usable = |cube: &Cube| {
-            cube.tiles_left() == 0 && cube.serves(eye_pc) && cube.texel_angle_rad() <= widest_rad
+            cube.tiles_left() == 0
+                && cube.serves(eye_pc, share)
+                && cube.texel_angle_rad() <= widest_rad
         };
         let slot = self.slots.iter().rposition(|slot| slot.as_ref().is_some_and(usable))?;
         self.slots[slot].as_mut()?.last_used = frame;
@@ -63,16 +75,27 @@ impl Cubes {
     }
 
     /// The slot to bake into for this eye, coarse before fine, or `None` once both are whole.
-    pub fn unfinished(&mut self, eye_pc: DVec3, rows: u32, frame: u64) -> Option<usize> {
+    pub fn unfinished(
+        &mut self,
+        eye_pc: DVec3,
+        share: Option<&DiffuseShare>,
+        rows: u32,
+        frame: u64,
+    ) -> Option<usize> {
         Self::edges(rows).into_iter().enumerate().find_map(|(tier, edge)| {
             let pair = [2 * tier, 2 * tier + 1];
-            let suits = |cube: Cube| cube.edge == edge && cube.serves(eye_pc);
+            let suits = |cube: Cube| cube.edge == edge && cube.serves(eye_pc, share);
             let slot = pair.into_iter().find(|&slot| self.slots[slot].is_some_and(suits));
             let slot = slot.or_else(|| {
                 let worth = |cube: Cube| (cube.tiles_left() == 0, cube.last_used);
                 let slot = pair.into_iter().min_by_key(|&slot| self.slots[slot].map(worth))?;
-                self.slots[slot] =
-                    Some(Cube { origin_pc: eye_pc, edge, tiles_done: 0, last_used: 0 });
+                self.slots[slot] = Some(Cube {
+                    origin_pc: eye_pc,
+                    edge,
+                    tiles_done: 0,
+                    diffuse_share: share.copied(),
+                    last_used: 0,
+                });
                 Some(slot)
             })?;
             let cube = self.slots[slot].as_mut()?;

@@ -183,14 +183,20 @@ impl Schedule {
 
     /// Forgets what the new content makes wrong, and says whether there was any.
     fn take_content(&mut self, content: Content) -> bool {
-        let last = self.content.replace(content);
-        if last == Some(content) {
-            return false;
+        match self.content.filter(|last| last.field == content.field) {
+            // The last content is kept, so that small changes add up.
+            Some(last)
+                if DiffuseShare::are_alike(
+                    last.diffuse_share.as_ref(),
+                    content.diffuse_share.as_ref(),
+                ) =>
+            {
+                return false;
+            }
+            Some(_) => {}
+            None => (self.picture, self.cubes) = Default::default(),
         }
-        (self.cubes, self.spot) = Default::default();
-        if last.is_none_or(|last| last.field != content.field) {
-            self.picture = None;
-        }
+        (self.content, self.spot) = (Some(content), Spot::default());
         true
     }
 
@@ -233,12 +239,13 @@ impl Schedule {
         // A cube serves if it is as sharp as what could be marched instead, or sharp enough.
         let widest_rad =
             picture.camera.pixel_angle_rad(picture.size.y) * alone_px.max(CUBE_MAGNIFICATION);
-        let whole = self.cubes.whole(eye_pc, widest_rad, self.frames);
+        let share = self.content.as_ref().and_then(|content| content.diffuse_share.as_ref());
+        let whole = self.cubes.whole(eye_pc, share, widest_rad, self.frames);
         let [_, fine_edge] = Cubes::edges(picture.size.y);
         let wants_cube =
             self.spot.resets >= PATIENCE_FRAMES && 2.0 / f64::from(fine_edge) <= widest_rad;
         let baking = wants_cube
-            .then(|| self.cubes.unfinished(eye_pc, picture.size.y, self.frames))
+            .then(|| self.cubes.unfinished(eye_pc, share, picture.size.y, self.frames))
             .flatten();
         // Choosing a slot to bake may have taken the one just found.
         let whole = whole.filter(|&slot| baking != Some(slot));

@@ -151,6 +151,13 @@ fn a_cube_outlasts_zoom_and_cuts_but_not_new_content() {
     assert!(cube_slot(&back).is_some() && back.slice.is_none());
     rig.request.content.diffuse_share = Some(DiffuseShare::from_fn(|_, _| 0.5));
     assert_eq!(rig.turn(0.1, 90.0, 1)[0].redraw, Some(Redraw::EveryPixel));
+
+    // A long lens resolves more stars. The wide view's cube is there again afterward.
+    rig.turn(0.1, 90.0, 30);
+    for (share, is_served) in [(0.503, true), (0.4, false), (0.498, true)] {
+        rig.request.content.diffuse_share = Some(DiffuseShare::from_fn(|_, _| share));
+        assert_eq!(cube_slot(&rig.turn(0.1, 90.0, 1)[0]).is_some(), is_served, "{share}");
+    }
 }
 
 #[test]

@@ -22,6 +22,8 @@ shader_struct! {
         pub cells_per_pc: f32,
         /// 0 when the field takes mean noise.
         pub amplitude: f32,
+        /// Likewise.
+        pub lift_pc: f32,
     }
 
     /// A Gaussian cloud.
@@ -73,6 +75,7 @@ impl FieldParams {
             offset: (band.offset_cells / PERIOD_CELLS as f64).as_vec3(),
             cells_per_pc: band.band.wavelength_pc.recip() as f32,
             amplitude: if options.noise { band.band.amplitude as f32 } else { 0.0 },
+            lift_pc: band.band.lift_pc.filter(|_| options.noise).unwrap_or(0.0) as f32,
         };
         let mean_texture = libm::exp(field.dust_bands.iter().map(SeededBand::ln_mean).sum());
         let dust_scale = field.dust_unit * options.dust_scale * mean_texture;

@@ -77,8 +77,12 @@ fn constants(field: &Field) -> Vec<String> {
         shapes.chain(record.gas.as_ref().map(|gas| &gas.shape)).filter_map(thin_sheet);
     let thin_reach_pc = THIN_REACH_HEIGHTS * thin_sheets.map(outer_height_pc).fold(0.0, f64::max);
     let layers = &record.dust.layers;
-    let height_pc =
-        |layer: &Shape| layer.sheet.map_or(record.bounds.half_height_pc, outer_height_pc);
+    // Noise has a standard deviation of 0.27.
+    let crumpling_pc =
+        VARIANCE.sqrt() * record.dust.texture.iter().filter_map(|band| band.lift_pc).sum::<f64>();
+    let height_pc = |layer: &Shape| {
+        crumpling_pc + layer.sheet.map_or(record.bounds.half_height_pc, outer_height_pc)
+    };
     let mean_height_pc = layers.iter().map(|layer| layer.weight * height_pc(layer)).sum::<f64>()
         / layers.iter().map(|layer| layer.weight).sum::<f64>();
     let (log2_central_dust, log2_dust_per_radius) = fit_midplane_dust(field);
@@ -99,6 +103,8 @@ fn constants(field: &Field) -> Vec<String> {
         ("LOCAL_LATITUDE_SINE", local_dust::LATITUDE_SINE),
         ("LOCAL_REACH_PC", local_dust::REACH_PC),
         ("MAP_TEXEL_PC", 2.0 * record.bounds.radius_pc / f64::from(map_texels(record))),
+        ("CRUMPLING_PC", crumpling_pc.abs()),
+        ("SCATTERING_PC", record.dust.scattering_pc.unwrap_or(0.0)),
         ("NOISE_VARIANCE", VARIANCE),
         ("SHARE_SAMPLES", DiffuseShare::SAMPLES as f64),
         ("SHARES_PER_OCTAVE", DiffuseShare::SAMPLES_PER_OCTAVE),
@@ -161,15 +167,19 @@ fn shape_function(field: &Field, name: &str, shape: &Shape) -> String {
     let mut constant = libm::log2(shape.weight);
     let (mut preamble, mut exponent, mut factors) = (String::new(), String::new(), String::new());
     if let Some(disk) = shape.disk {
-        constant += LOG2_E * sun_radius_pc / disk.length_pc;
-        exponent += &format!(" - p.radius_pc * {}", float(LOG2_E / disk.length_pc));
+        constant += LOG2_E * disk.rounded_pc(sun_radius_pc) / disk.length_pc;
+        let rounded = |core_pc| format!("length(vec2(p.radius_pc, {}))", float(core_pc));
+        let radius_pc = disk.core_pc.map_or("p.radius_pc".to_owned(), rounded);
+        exponent += &format!(" - {radius_pc} * {}", float(LOG2_E / disk.length_pc));
     }
     if let Some(bar) = shape.bar {
         let reach_pc = float(BAR_REACH_CUTOFFS * bar.cutoff_pc);
         preamble += &format!("if (p.radius_pc > {reach_pc}) return 0.0; ");
         let [along, across] = bar.axes_per_pc().map(vec2);
         let cutoffs = format!("p.radius_pc * p.radius_pc * {}", float(bar.cutoff_pc.powi(-2)));
-        let lengths = format!("p.position_pc.xz * mat2({along}, {across})");
+        let up =
+            bar.height_pc.map_or("0.0".to_owned(), |pc| format!("p.position_pc.y / {}", float(pc)));
+        let lengths = format!("vec3(p.position_pc.xz * mat2({along}, {across}), {up})");
         exponent += &format!(" - LOG2_E * boxy_falloff({lengths}, {cutoffs})");
     }
     if let Some(spheroid) = shape.spheroid {

@@ -110,22 +110,25 @@ impl Field {
             let Interval { middle_pc, distance_pc, length_pc } = interval;
             let column = self.column(middle_pc.x, middle_pc.z);
             let footprint_pc = options.pixel_angle_rad * distance_pc;
-            let depth_v = column.extinction_per_pc(middle_pc.y, footprint_pc) * length_pc;
+            let extinction_per_pc = column.extinction_per_pc(middle_pc.y, footprint_pc);
+            let depth_v = extinction_per_pc * length_pc;
             let depth = depth_v * self.reddening();
             // Exact for a uniform interval that both shines and absorbs.
             let escaping = depth.map(|q| if q > 1e-300 { -libm::expm1(-q) / q } else { 1.0 });
+            let scattering_pc = self.record().dust.scattering_pc.unwrap_or(0.0);
+            let seen = (1.0 + extinction_per_pc * scattering_pc) * escaping * transmittance;
             let densities = column.densities_per_pc3(middle_pc.y);
             for (index, population) in self.populations().iter().enumerate() {
                 let stars_per_pc2 = densities[index] * length_pc;
                 let share = options.diffuse_share.map_or(1.0, |share| share.at(index, distance_pc));
                 let emitted_nw = NW_PER_SOLAR_PER_PC2 * stars_per_pc2 * population.light_solar();
-                ray.population_radiance_nw[index] += share * emitted_nw * escaping * transmittance;
+                ray.population_radiance_nw[index] += share * emitted_nw * seen;
                 ray.stars_per_pc2[index] += stars_per_pc2;
             }
             if let Some(gas) = &self.record().gas {
                 let emitted_nw =
                     NW_PER_SOLAR_PER_PC2 * column.gas_solar_per_pc3(middle_pc.y) * length_pc;
-                ray.gas_radiance_nw += emitted_nw * gas.light() * escaping * transmittance;
+                ray.gas_radiance_nw += emitted_nw * gas.light() * seen;
             }
             transmittance *= (1.0 - escaping * depth).max(DVec3::ZERO);
             ray.optical_depth_v += depth_v;

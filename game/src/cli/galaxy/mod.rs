@@ -4,6 +4,8 @@ mod calibrate;
 mod plates;
 mod probe;
 
+use starlens_engine::files::Problem;
+
 use super::GlobalOptions;
 use crate::view::ViewArgs;
 
@@ -37,6 +39,15 @@ enum Command {
 
 /// Runs the command.
 pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
+    let is_of_galaxy = |set: &&String| set.trim_start().to_lowercase().starts_with("galaxy");
+    if let Some(set) = args.sets.iter().find(|set| !is_of_galaxy(set)) {
+        let remedy = "Set keys that begin `galaxy.`, and place the eye with --at or --from.";
+        Err(Problem::new(
+            format!("--set {set}"),
+            "these commands read only the [galaxy] table",
+            remedy,
+        ))?;
+    }
     let assets = options.assets()?;
     let view = ViewArgs { view: args.view.clone(), sets: args.sets.clone() }.load(&assets)?;
     let field = view.galaxy.load(&assets)?;

@@ -53,7 +53,8 @@ pub(super) fn sample(field: &Field, args: &SampleArgs, json: bool) -> anyhow::Re
         .map(|(kind, stars)| (kind.name.as_str(), stars, stars * kind.luminosity_solar))
         .collect();
     let stars: f64 = rows.iter().map(|row| row.1).sum();
-    let light: f64 = rows.iter().map(|row| row.2).sum();
+    let gas = column.gas_solar_per_pc3(at_pc.y);
+    let light = gas + rows.iter().map(|row| row.2).sum::<f64>();
     if json {
         let populations = rows.iter().map(|(name, stars, light)| {
             json!({ "name": name, "stars_per_pc3": stars, "emission_solar_per_pc3": light })
@@ -64,13 +65,14 @@ pub(super) fn sample(field: &Field, args: &SampleArgs, json: bool) -> anyhow::Re
             "midplane_pc": column.midplane_pc,
             "stars_per_pc3": stars,
             "emission_solar_per_pc3": light,
+            "gas_solar_per_pc3": gas,
             "extinction_v_per_pc": extinction_per_pc,
             "populations": populations.collect::<Vec<_>>(),
         }));
     }
     print(format_args!("field {}\nat {at_pc} pc\n", field.manifest()))?;
     print(format_args!("{:<16}{:>14}{:>14}", "population", "stars/pc³", "Suns/pc³, V"))?;
-    for (name, stars, light) in rows.into_iter().chain([("all", stars, light)]) {
+    for (name, stars, light) in rows.into_iter().chain([("gas", 0.0, gas), ("all", stars, light)]) {
         print(format_args!("{name:<16}{stars:>14.5e}{light:>14.5e}"))?;
     }
     let mag_per_kpc = 1000.0 * MAG_PER_OPTICAL_DEPTH * extinction_per_pc;
@@ -105,6 +107,7 @@ pub(super) fn ray(field: &Field, args: &RayArgs, json: bool) -> anyhow::Result<(
             "steps": ray.steps,
             "radiance_v_nw": radiance_nw.y,
             "radiance_rgb_nw": radiance_nw,
+            "gas_radiance_v_nw": ray.gas_radiance_nw.y,
             "optical_depth_v": depth_v,
             "transmittance_rgb": transmittance,
             "populations": populations.collect::<Vec<_>>(),
@@ -117,7 +120,7 @@ pub(super) fn ray(field: &Field, args: &RayArgs, json: bool) -> anyhow::Result<(
     ))?;
     print(format_args!("{:<16}{:>14}{:>14}", "population", "V, nW/m²/sr", "stars/pc²"))?;
     let all = ("all", radiance_nw.y, ray.stars_per_pc2.iter().sum());
-    for (name, radiance_nw, stars) in rows.chain([all]) {
+    for (name, radiance_nw, stars) in rows.chain([("gas", ray.gas_radiance_nw.y, 0.0), all]) {
         print(format_args!("{name:<16}{radiance_nw:>14.4}{stars:>14.4}"))?;
     }
     let extinction_mag = MAG_PER_OPTICAL_DEPTH * depth_v;

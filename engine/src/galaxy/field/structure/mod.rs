@@ -23,10 +23,10 @@ use super::shape::toward_azimuth;
 use crate::galaxy::cache::cached;
 
 /// Rises with any change to what a recipe grows.
-const GROWTH_VERSION: u32 = 2;
+const GROWTH_VERSION: u32 = 3;
 /// Each [`Layer`]'s value where the maps are calm, and how many times `calm_pc` that reaches.
 /// Invented nebulae would stand out in the real sky from far away.
-const CALM: [(f32, f32); 4] = [(0.6, 1.0), (0.25, 1.5), (0.0, 6.0), (1.0, 1.0)];
+const CALM: [(f32, f32); 4] = [(0.6, 1.0), (0.25, 1.5), (0.0, 7.5), (1.0, 1.0)];
 
 /// The grown maps, over the square around the field.
 pub(super) struct Structure {
