@@ -122,7 +122,7 @@ impl Features {
         macro_rules! take {
             ($version:ident: $($feature:ident),*) => {$(wanted.$version.$feature = offered.$version.$feature;)*};
         }
-        take!(v1_0: independent_blend, sample_rate_shading, sampler_anisotropy, shader_int16, shader_int64);
+        take!(v1_0: independent_blend, sample_rate_shading, shader_int16, shader_int64);
         take!(v1_0: shader_storage_image_extended_formats, shader_storage_image_write_without_format);
         take!(v1_0: shader_image_gather_extended);
         take!(v1_1: storage_buffer16_bit_access, shader_draw_parameters);

@@ -138,14 +138,11 @@ pub struct Sampler {
     pub is_linear: bool,
     /// What lies past the edge on each axis.
     pub edges: [Edge; 3],
-    /// Filters anisotropically, as far as the device can.
-    pub is_anisotropic: bool,
 }
 
 impl Sampler {
     /// Linear, clamped to the edge: what `read` uses.
-    pub const CLAMP: Self =
-        Self { is_linear: true, edges: [Edge::Clamp; 3], is_anisotropic: false };
+    pub const CLAMP: Self = Self { is_linear: true, edges: [Edge::Clamp; 3] };
     /// The nearest texel, clamped to the edge.
     pub const NEAREST: Self = Self { is_linear: false, ..Self::CLAMP };
     /// Linear, repeating on every axis.
@@ -155,8 +152,6 @@ impl Sampler {
     /// Linear, repeating in x alone, as a panorama does.
     pub const REPEAT_X: Self =
         Self { edges: [Edge::Repeat, Edge::Clamp, Edge::Clamp], ..Self::CLAMP };
-    /// For a map wrapped round a globe: repeating in x, and anisotropic.
-    pub const MAP: Self = Self { is_anisotropic: true, ..Self::REPEAT_X };
 }
 
 /// How a fragment combines with what an attachment holds.

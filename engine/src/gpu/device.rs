@@ -48,7 +48,6 @@ pub(super) struct Device {
     pub objects_retired: AtomicU64,
     name: String,
     limits: Limits,
-    has_anisotropy: bool,
     samplers: Mutex<FxHashMap<Sampler, vk::Sampler>>,
     retired: Mutex<VecDeque<(u64, Destructor)>>,
     pub instance: Arc<Instance>,
@@ -126,7 +125,6 @@ impl Gpu {
             objects_retired: AtomicU64::new(0),
             name: adapter.name,
             limits: Limits::new(&properties.limits, &features, v1_1.max_memory_allocation_size),
-            has_anisotropy: features.v1_0.sampler_anisotropy == vk::TRUE,
             samplers: Mutex::default(),
             retired: Mutex::default(),
             instance,
@@ -247,10 +245,8 @@ impl Device {
             .address_mode_u(u)
             .address_mode_v(v)
             .address_mode_w(w)
-            .anisotropy_enable(sampler.is_anisotropic && self.has_anisotropy)
-            .max_anisotropy(self.properties.limits.max_sampler_anisotropy)
             .max_lod(vk::LOD_CLAMP_NONE);
-        // SAFETY: anisotropy is asked for only where it is enabled, and within its limit.
+        // SAFETY: `info` is complete.
         let made =
             self.adopt(unsafe { self.raw.create_sampler(&info, None) }?, &format!("{sampler:?}"));
         samplers.insert(sampler, made);

@@ -92,11 +92,8 @@ impl Recorder<'_> {
         for ((image_info, buffer_info), descriptor) in infos.iter_mut().zip(descriptors) {
             let kind = match descriptor {
                 Descriptor::Sampled(image, part, view, sampler) => {
-                    let fitted = |wish| wish && image.can_filter;
-                    let (is_linear, is_anisotropic) =
-                        (fitted(sampler.is_linear), fitted(sampler.is_anisotropic));
-                    image_info.sampler =
-                        self.device.sampler(Sampler { is_linear, is_anisotropic, ..sampler })?;
+                    let is_linear = sampler.is_linear && image.can_filter;
+                    image_info.sampler = self.device.sampler(Sampler { is_linear, ..sampler })?;
                     image_info.image_view = image.view(part, view)?;
                     image_info.image_layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
                     DescriptorKind::SampledImage
