@@ -9,7 +9,7 @@ use starlens_engine::frame::Frame;
 use starlens_engine::galaxy::{GalaxyFrame, Pace};
 use starlens_engine::gpu::{Limits, OutputSpace};
 use starlens_engine::inspect::Inspection;
-use starlens_engine::sensor::{Output, SensorFrame};
+use starlens_engine::sensor::{Output, SensorFrame, SensorSettings};
 use starlens_engine::stars::StarsFrame;
 use starlens_engine::upscale::{DebugView, Picture, PictureFrame, Resolved};
 
@@ -19,6 +19,8 @@ use crate::view::View;
 use crate::view::galaxy::FieldCache;
 
 const DAYS_PER_JULIAN_YEAR: f64 = 365.25;
+/// Where stars crowd, as in the bulge, Enhanced lifts the sky less, or it would be one bright wash.
+const SKY_STOPS_PER_CROWDING_V: f64 = 1.5;
 
 /// Whether a frame may wait for what it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -218,6 +220,10 @@ impl Stage {
         };
         let is_debugging = shot.debug != DebugView::Off && shot.debug.applies_to(picture);
         let shows_stars = view.show.stars && !is_debugging;
+        let extra_crowding_v =
+            (StarsFrame::CROWDING_AT_SUN_V - self.stars.frame().crowding_v).max(0.0);
+        let sky_stops =
+            view.sensor.sky_stops - SKY_STOPS_PER_CROWDING_V * f64::from(extra_crowding_v);
         let bodies = self.scenery.describe(observatory, view, shot.size);
         Ok(Frame {
             viewpoint,
@@ -232,7 +238,7 @@ impl Stage {
             stars: if shows_stars { self.stars.frame().clone() } else { StarsFrame::default() },
             sensor: SensorFrame {
                 lens: view.lens,
-                settings: view.sensor,
+                settings: SensorSettings { sky_stops, ..view.sensor },
                 output: shot.output,
                 tick: observatory.now().tick() as u64,
                 sun: bodies.sun_at_eye(),
