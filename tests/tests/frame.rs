@@ -12,8 +12,11 @@ use starlens_tests::{binary, on_validated_gpu};
 const SIZE: UVec2 = UVec2::new(64, 36);
 
 fn view(sets: &[&str]) -> View {
-    let sets: Vec<_> =
-        ["stars.budget=2000"].iter().chain(sets).map(|set| set.to_string()).collect();
+    let sets: Vec<_> = ["stars.budget=2000", "galaxy.field=v4"]
+        .iter()
+        .chain(sets)
+        .map(|set| set.to_string())
+        .collect();
     View::load(&Assets::shipped(), "first-light", &sets).unwrap()
 }
 
@@ -52,7 +55,7 @@ fn transient_memory_at_4k_is_within_a_tenth_of_the_peak() {
     ] {
         let plan = json(
             &format!(
-                "graph first-light --size 3840x2160 --json --set stars.budget=2000 --set picture.{picture}"
+                "graph first-light --size 3840x2160 --json --set galaxy.field=v4 --set stars.budget=2000 --set picture.{picture}"
             ),
             false,
         );

@@ -15,7 +15,7 @@ const PASS: &str = "data/passes/outline.toml";
 const SHADER: &str = "shaders-glsl/outline.comp";
 
 fn earth() -> View {
-    let sets = ["stars.budget=0", "show.galaxy=false"].map(String::from);
+    let sets = ["stars.budget=0", "show.galaxy=false", "galaxy.field=v4"].map(String::from);
     View::load(&Assets::shipped(), "first-light", &sets).unwrap()
 }
 

@@ -150,7 +150,7 @@ fn aperture_photometry_of_twenty_stars_gives_their_catalogue_v() {
 fn physical_files_hold_the_sun_and_the_sky_beside_it_in_any_mode() {
     let studio = Studio::new(
         "time = '2027-10-05T00:00:00Z'\n[camera]\nbody = 'Earth'\noffset_km = [0, 90000, 0]\ntoward = 'Sun'\n\
-         [lens]\nfov_deg = 8\n[stars]\nbudget = 0",
+         [lens]\nfov_deg = 8\n[stars]\nbudget = 0\n[galaxy]\nfield = 'v4'",
     );
     let plate = Plate::read(&studio.render("view.toml", "sun.fits", "--size 96x96"));
     // Willmer (2018), and the Earth is at 1 AU on that day.

@@ -91,7 +91,7 @@ impl Desktop {
 fn the_window_travels_takes_edits_and_survives_resizing_under_validation() {
     let (desktop, mods) = (Desktop::start(), tempfile::tempdir().unwrap());
     let mut command = binary("starlens");
-    command.args("--validate --size 560x320 --set stars.budget=0 --set show.galaxy=false --set picture.edges=off --mods".split(' '));
+    command.args("--validate --size 560x320 --set stars.budget=0 --set galaxy.field=v4 --set show.galaxy=false --set picture.edges=off --mods".split(' '));
     command
         .arg(mods.path())
         .env("DISPLAY", &desktop.display)

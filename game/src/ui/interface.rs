@@ -195,14 +195,12 @@ ui.weak("Composite").on_hover_text("Enhanced mode shows a sunlit planet and the 
     }
 
     fn views(&mut self, ui: &mut Ui, stage: &mut Stage) {
-        let Some((name, chosen)) = self.views.show(ui, stage.assets()) else { return };
-        if let Some(instrument) = Instrument::ALL.into_iter().find(|one| one.view_name() == name) {
-            return self.enter(instrument, stage);
-        }
+        let Some(chosen) = self.views.show(ui, stage.assets()) else { return };
         // These two suit the player's GPU rather than the subject.
         let view = View { picture: stage.view.picture, stars: stage.view.stars, ..chosen.clone() };
+        let last = stage.view.clone();
         match stage.open(&view) {
-            Ok(()) => self.instruments = Instruments::default(),
+            Ok(()) => self.instruments.reopen(stage.assets(), &last, &view),
             Err(problem) => stage.report(problem),
         }
     }

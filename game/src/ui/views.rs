@@ -14,7 +14,7 @@ pub struct Panel {
 
 impl Panel {
     /// Shows a button for each view, and returns the one that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, assets: &Assets) -> Option<&(String, View)> {
+    pub fn show(&mut self, ui: &mut Ui, assets: &Assets) -> Option<&View> {
         if self.revision.replace(assets.revision()) != Some(assets.revision()) {
             let load = |name: String| match View::load(assets, &name, &[]) {
                 Ok(view) => Some((name, view)),
@@ -29,10 +29,10 @@ impl Panel {
         let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
         for pair in self.views.chunks(2) {
             ui.horizontal(|ui| {
-                for named @ (name, view) in pair {
+                for (name, view) in pair {
                     let button = ui.add_sized([width, 22.0], Button::new(name).truncate());
                     clicked = clicked
-                        .or(button.on_hover_text(&view.description).clicked().then_some(named));
+                        .or(button.on_hover_text(&view.description).clicked().then_some(view));
                 }
             });
         }

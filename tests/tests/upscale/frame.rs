@@ -26,7 +26,8 @@ const SIRIUS: [&str; 8] = [
 fn planetarium(name: &str, sets: &[&str]) -> Validated<Planetarium> {
     let assets = Assets::shipped();
     let sets: Vec<_> = sets.iter().map(|set| set.to_string()).collect();
-    let view = View::load(&assets, name, &sets).unwrap();
+    let view =
+        View::load(&assets, name, &[sets, vec!["galaxy.field=v4".to_owned()]].concat()).unwrap();
     on_validated_gpu(|gpu| Planetarium::on(gpu, assets, &view, Patience::Exact).unwrap())
 }
 
