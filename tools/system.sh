@@ -8,6 +8,7 @@ declare -rA PACKAGE_FOR=(
     ["CMake"]=cmake
     ["pkg-config"]=pkg-config
     ["shaderc"]=libshaderc-dev
+    ["udev"]=libudev-dev
     ["the Vulkan loader"]=libvulkan1
     ["a Vulkan driver"]=mesa-vulkan-drivers
     ["the Vulkan validation layer"]=vulkan-validationlayers
@@ -22,7 +23,7 @@ declare -rA PACKAGE_FOR=(
 )
 
 # shellcheck disable=SC2034
-declare -ra TO_RUN=("a C++ compiler" pkg-config shaderc "the Vulkan loader" "a Vulkan driver"
+declare -ra TO_RUN=("a C++ compiler" pkg-config shaderc udev "the Vulkan loader" "a Vulkan driver"
     libxkbcommon-x11 libX11-xcb libXcursor libXi)
 # shellcheck disable=SC2034
 declare -ra TO_TEST=(make CMake "the Vulkan validation layer" Xvfb xauth xdotool Openbox)
@@ -46,6 +47,7 @@ is_met() {
     case $need in
         "a C++ compiler") has_command c++ ;;
         shaderc) [[ -n ${VULKAN_SDK-}${SHADERC_LIB_DIR-} ]] || pkg-config --exists shaderc 2>/dev/null ;;
+        udev) pkg-config --exists libudev 2>/dev/null ;;
         "the Vulkan loader") has_library libvulkan ;;
         "a Vulkan driver") has_manifest "icd.d/*.json" ;;
         "the Vulkan validation layer") has_manifest "explicit_layer.d/*khronos_validation*" ;;
