@@ -1,5 +1,6 @@
 //! The `starlens-tools` command: packs the shipped data and imports users' own.
 
+mod constellations;
 mod dust;
 mod dust_cube;
 mod globulars;
@@ -18,6 +19,8 @@ enum Command {
     ImportStars(stars::import::Args),
     /// Use a 3D extinction cube as the dust around the Sun
     ImportDust(dust_cube::Args),
+    /// Rebuild the shipped constellation figures from their source
+    PackConstellations(constellations::Args),
     /// Rebuild the shipped globular clusters from their sources
     PackGlobulars(globulars::Args),
     /// Rebuild the shipped star catalogue from its sources
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
     starlens::cli::exit_code(match Command::parse() {
         Command::ImportStars(args) => stars::import::run(&args),
         Command::ImportDust(args) => dust_cube::run(&args),
+        Command::PackConstellations(args) => constellations::run(&args),
         Command::PackGlobulars(args) => globulars::run(&args),
         Command::PackStars(args) => stars::pack::run(&args),
         Command::PackMaps(args) => maps::run(&args),

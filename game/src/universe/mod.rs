@@ -2,6 +2,7 @@
 
 mod body;
 mod clock;
+mod constellation;
 pub mod frames;
 mod instant;
 mod orbit;
@@ -13,6 +14,7 @@ mod theory;
 
 pub use body::{BodyRecord, MapNames};
 pub use clock::Clock;
+pub use constellation::{Constellation, FigureRecord, FiguresFile};
 pub use instant::{Instant, TimeError};
 pub use position::Position;
 pub use solar_system::{BodyId, METRES_PER_LIGHT_SECOND, SolarSystem};

@@ -3,6 +3,7 @@
 mod camera;
 pub mod galaxy;
 mod loading;
+mod show;
 pub mod stars;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ use starlens_engine::upscale::Picture;
 pub use self::camera::{CameraView, ProjectionKind};
 use self::galaxy::GalaxyView;
 pub use self::loading::{ViewArgs, shipped_names};
+pub use self::show::Show;
 use self::stars::StarsView;
 use crate::universe::Instant;
 
@@ -53,37 +55,6 @@ pub struct View {
     pub stars: StarsView,
     /// What is drawn.
     pub show: Show,
-}
-
-/// The `[show]` table of a view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Show {
-    /// The galaxy's diffuse light.
-    pub galaxy: bool,
-    /// Point stars. Hiding them does not give their light back to the glow.
-    pub stars: bool,
-    /// The Sun and all that orbits it.
-    pub bodies: bool,
-    /// Names. This build draws none.
-    pub labels: bool,
-    /// Orbit traces. This build draws none.
-    pub orbits: bool,
-    /// Constellation figures. This build draws none.
-    pub constellations: bool,
-}
-
-impl Default for Show {
-    fn default() -> Self {
-        Self {
-            galaxy: true,
-            stars: true,
-            bodies: true,
-            labels: false,
-            orbits: false,
-            constellations: false,
-        }
-    }
 }
 
 impl Default for View {
@@ -128,6 +99,7 @@ impl View {
             ("picture", self.picture.validate()),
             ("galaxy", self.galaxy.validate()),
             ("stars", self.stars.validate()),
+            ("show", self.show.validate()),
         ];
         tables.into_iter().try_for_each(|(table, checked)| checked.map_err(|bad| bad.within(table)))
     }
