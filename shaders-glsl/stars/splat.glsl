@@ -21,6 +21,7 @@ shared vec3 queued_units[GROUP_SIZE];
 
 // Whether any of a star's light could fall in this strip.
 bool may_show(vec3 offset_pc, float dust_free_v) {
+    if (distance(offset_pc, stars.visited_pc) < stars.visited_within_pc) return false;
     float pixel_pc = length(offset_pc) * picture.pixel_angle_rad;
     if (pixel_pc < LARGEST_RADIUS_PC) return true;
     vec2 uv;

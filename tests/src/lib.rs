@@ -3,7 +3,9 @@
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::LazyLock;
 
+use starlens::universe::Universe;
 use starlens_engine::files::Assets;
 use starlens_engine::gpu::{Gpu, GpuOptions, ValidationLog};
 use starlens_engine::graph::Runner;
@@ -47,6 +49,13 @@ pub fn on_validated_gpu<T>(make: impl FnOnce(&Gpu) -> T) -> Validated<T> {
     let options = GpuOptions { name: None, validation: Some(log.clone()) };
     let gpu = Gpu::headless(&options).unwrap_or_else(|error| panic!("{error}"));
     Validated { inner: make(&gpu), _check: CheckOnDrop(log) }
+}
+
+/// The shipped universe, loaded once.
+pub fn universe() -> &'static Universe {
+    static SHIPPED: LazyLock<Universe> =
+        LazyLock::new(|| Universe::load(&Assets::shipped(), &Default::default()).unwrap());
+    &SHIPPED
 }
 
 /// A runner of the shipped shaders, under validation.

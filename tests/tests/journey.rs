@@ -13,7 +13,7 @@ const METRES_PER_LIGHT_YEAR: f64 = 9.460_730_472_580_8e15;
 fn open(name: &str, sets: &[&str]) -> Observatory {
     let (assets, sets) = (Assets::shipped(), sets.iter().map(|set| set.to_string()));
     let view = View::load(&assets, name, &sets.collect::<Vec<_>>()).unwrap();
-    Observatory::new(&assets, &view).unwrap()
+    Observatory::new(starlens_tests::universe(), &view).unwrap()
 }
 
 fn offset_m(observatory: &Observatory, body: &str) -> DVec3 {

@@ -17,7 +17,7 @@ fn load(name: &str, sets: &[&str]) -> Result<View, String> {
 }
 
 fn observatory(view: &View) -> Observatory {
-    Observatory::new(&Assets::shipped(), view).unwrap()
+    Observatory::new(starlens_tests::universe(), view).unwrap()
 }
 
 #[test]

@@ -16,7 +16,8 @@ const FRAME_S: f64 = 1.0 / 60.0;
 /// wait for the stars of the journey's end, which a frame would suffer without the streamer.
 pub fn measure(bench: &mut Bench, size: UVec2, from: f64) -> anyhow::Result<Row> {
     let view = View::load(bench.runner.assets(), "earth-orbit", &[])?;
-    let mut observatory = Observatory::new(bench.runner.assets(), &view)?;
+    let universe = starlens::universe::Universe::load(bench.runner.assets(), &view.galaxy)?;
+    let mut observatory = Observatory::new(&universe, &view)?;
     observatory.set_progress(from);
     let start = Viewpoint::still(observatory.camera(view.projection()), size);
     bench.streamer.settle(Bench::input(&bench.field, &view.stars, &start));

@@ -44,6 +44,7 @@ pub struct Stars {
     /// What the kept sums are of.
     summed: Option<Recipe>,
     cell_store: CellStore,
+    points: Vec<PointSource>,
     /// The names of each strip's sums and bright stars.
     strip_names: Vec<[&'static str; 2]>,
 }
@@ -91,7 +92,10 @@ impl Stars {
         let is_stale = self.summed != recipe;
         self.summed = recipe;
 
-        let points = &around.points[..around.points.len().min(MOST_POINT_SOURCES)];
+        self.points.clear();
+        self.points.extend(frame.sun_from(camera.position_pc).iter().chain(around.points));
+        self.points.truncate(MOST_POINT_SOURCES);
+        let points = &self.points;
         let resolve = ResolveParams {
             cover_shift_uv: viewpoint.jitter_px / viewpoint.render_size.as_vec2(),
             point_count: points.len() as u32,

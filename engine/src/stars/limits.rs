@@ -11,6 +11,10 @@ pub const FADE_MAG: f64 = 0.5;
 /// [`Completeness`] has this many bins of V, half a magnitude wide.
 pub const COMPLETENESS_BINS: usize = 24;
 
+/// Dust that the field puts before a real star may not be there, so no more than this optical
+/// depth is taken out of its catalogue magnitude.
+pub const MOST_UNDONE_DEPTH: f64 = 3.0;
+
 /// No star is invented within 25 light years of the Sun, where the real ones are known.
 const KNOWN_RADIUS_PC: f64 = 7.665;
 /// Nor is one that the keenest eye could see from there.
@@ -37,6 +41,11 @@ pub fn real_share(from_eye_pc: f64, from_sun_pc: f64) -> f64 {
 fn ease(t: f64) -> f64 {
     let u = t.clamp(0.0, 1.0);
     u * u * (3.0 - 2.0 * u)
+}
+
+/// The dimming from the Sun through a plain sheet of dust, the same for any field.
+pub fn sheet_dust_mag(from_sun_pc: DVec3) -> f64 {
+    SHEET_MAG_PER_PC * from_sun_pc.length() / (1.0 + from_sun_pc.y.abs() / SHEET_HEIGHT_PC)
 }
 
 /// Apparent less absolute magnitude, without dust.
@@ -103,8 +112,7 @@ impl Completeness {
         let from_sun_pc = star.position_pc - sun_pc;
         let distance_pc = from_sun_pc.length();
         let dust_free_v = star.absolute_v + distance_modulus(distance_pc);
-        let dust_mag =
-            SHEET_MAG_PER_PC * distance_pc / (1.0 + from_sun_pc.y.abs() / SHEET_HEIGHT_PC);
+        let dust_mag = sheet_dust_mag(from_sun_pc);
         let is_known = distance_pc < KNOWN_RADIUS_PC || dust_free_v < NAKED_EYE_V;
         let bin = if is_known { 0 } else { Self::bin(dust_free_v + dust_mag) };
         self.listed_share.get(bin).is_some_and(|&share| star.lot < f64::from(share))

@@ -16,8 +16,9 @@ pub use cell::{
 pub use draw::{MOST_POINT_SOURCES, Stars, Surroundings};
 pub use frame::StarsFrame;
 pub use limits::{
-    COMPLETENESS_BINS, Completeness, FADE_MAG, Limits, distance_modulus, point_weight, real_share,
+    COMPLETENESS_BINS, Completeness, FADE_MAG, Limits, MOST_UNDONE_DEPTH, distance_modulus,
+    point_weight, real_share, sheet_dust_mag,
 };
 pub use params::corner_angle_rad;
 pub use sources::{CellList, ListedStar, PC_PER_YEAR_PER_KM_S, PointSource, StarList};
-pub use tint::Tint;
+pub use tint::{SUN_K, SUN_RADIUS_M, Tint};

@@ -28,6 +28,9 @@ const HALO_LEVEL: f64 = 1.0;
 /// A star this many times brighter than a typical one is drawn as a spot.
 const MOST_SUMMED_FLUX: f64 = 1000.0;
 
+/// Single floats place a star to within this many parsecs, and this share of its distance.
+const SAME_STAR: f64 = 1e-6;
+
 shader_struct! {
     /// The light of one source, where it falls.
     pub struct Spot {
@@ -63,6 +66,9 @@ shader_struct! {
         from_sun_high_pc: Vec3,
         from_sun_low_pc: Vec3,
         travel_pc_per_km_s: f32,
+        /// The star that is left out, from the eye, and how near that it lies.
+        visited_pc: Vec3,
+        visited_within_pc: f32,
         /// Cosine and sine of an angle from the axis past which no star shows.
         cone_side: Vec2,
         /// No fainter star has a halo.
@@ -128,6 +134,7 @@ impl StarsParams {
         let [eye_high_pc, eye_low_pc] =
             split(camera.position_pc - eye_steps.as_dvec3() / STEPS_PER_PC);
         let [from_sun_high_pc, from_sun_low_pc] = split(camera.position_pc - frame.sun_pc);
+        let visited_pc = frame.visited_pc.map(|visited_pc| visited_pc - camera.position_pc);
         let enhanced = picture.enhanced != 0;
         let margin_px = if enhanced { 40.0 * picture.scale + 3.0 } else { 3.0 };
         let cone_rad =
@@ -149,6 +156,8 @@ impl StarsParams {
             from_sun_high_pc,
             from_sun_low_pc,
             travel_pc_per_km_s: travel_pc_per_km_s(frame.years_since_j2000),
+            visited_pc: visited_pc.unwrap_or_default().as_vec3(),
+            visited_within_pc: visited_pc.map_or(0.0, |pc| SAME_STAR * (1.0 + pc.length())) as f32,
             cone_side: if cone_rad < FRAC_PI_2 {
                 DVec2::from_angle(cone_rad).as_vec2()
             } else {

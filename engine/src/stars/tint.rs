@@ -7,9 +7,10 @@ use crate::sensor::blackbody_rgb;
 
 const COOLEST_K: f64 = 2_000.0;
 const HOTTEST_K: f64 = 50_000.0;
-/// The Sun's nominal temperature and radius (IAU 2015 B3).
-const SUN_K: f64 = 5_772.0;
-const SUN_RADIUS_M: f64 = 6.957e8;
+/// The Sun's nominal temperature (IAU 2015 B3).
+pub const SUN_K: f64 = 5_772.0;
+/// The Sun's nominal radius (IAU 2015 B3).
+pub const SUN_RADIUS_M: f64 = 6.957e8;
 /// Planck's second radiation constant (CODATA 2018) over the V band's 550 nm.
 const V_PHOTON_K: f64 = 1.438_777e-2 / 550e-9;
 

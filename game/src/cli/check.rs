@@ -86,7 +86,8 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
     } else {
         let view = View::from_file(&assets, &file)?;
         view.galaxy.load(&assets)?;
-        Ok(crate::observatory::Observatory::new(&assets, &view).map(|_| "view")?)
+        let universe = crate::universe::Universe::load(&assets, &view.galaxy)?;
+        Ok(crate::observatory::Observatory::new(&universe, &view).map(|_| "view")?)
     }
 }
 

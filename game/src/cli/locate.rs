@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use serde::Serialize;
-use sofars::consts::DJY;
 use starlens_engine::camera::lb_from_direction;
 use starlens_engine::files::{Problem, suggest};
 use starlens_engine::galaxy::field::deep_sky::Object;
@@ -13,8 +12,8 @@ use starlens_engine::photometry::{METRES_PER_AU, METRES_PER_PC};
 
 use super::{GlobalOptions, print, print_json};
 use crate::universe::frames::icrf_from_world;
-use crate::universe::stars::{Catalogue, Distance, StarFacts, find_star};
-use crate::universe::{Instant, SolarSystem};
+use crate::universe::stars::{Distance, StarFacts};
+use crate::universe::{BodyId, Instant, System, Universe};
 use crate::view::View;
 
 /// The arguments of `starlens where`.
@@ -145,20 +144,23 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
     let (assets, name) = (options.assets()?, args.name.join(" "));
     let view = View::load(&assets, "earth-orbit", &args.sets)?;
     let time = args.time.as_deref().map_or(Ok(view.time), str::parse)?;
-    let system = SolarSystem::load(&assets)?;
-    let place = match system.find(&name) {
-        Some(id) => Place::new(&system.record(id).name, time, system.heliocentric_m(id, time)),
+    let universe = Universe::load(&assets, &view.galaxy)?;
+    let of_body = |(system, id): (Arc<System>, BodyId)| {
+        let sun = universe.home().host().position(time);
+        Place::new(&system.record(id).name, time, system.position(id, time).metres_from(sun))
+    };
+    let place = match universe.home().find(&name) {
+        Some(id) => of_body((universe.home().clone(), id)),
         None => {
-            let (catalogue, field) =
-                (Catalogue::load(&assets)?, Arc::new(view.galaxy.load(&assets)?));
+            let field = universe.field()?;
             let objects = || field.deep_sky_objects().iter();
             let object = objects().find(|object| object.answers_to(&name));
-            let star = || find_star(&name, &catalogue, &field, time.days() / DJY);
             (object.map(|object| Place::of_deep_sky(object, time)))
-                .or_else(|| Some(Place::of_star(star()?, time)))
+                .or_else(|| Some(Place::of_star(universe.find_star(&name, time)?, time)))
+                .or_else(|| universe.find_body(&name).map(of_body))
                 .ok_or_else(|| {
-                    let stars = catalogue.suggest(&name, 3);
-                    let known = system.names().chain(stars.iter().map(String::as_str));
+                    let stars = universe.catalogue().suggest(&name, 3);
+                    let known = universe.home().names().chain(stars.iter().map(String::as_str));
                     let known = known.chain(objects().flat_map(Object::names));
                     Problem::new(&name, "nothing has this name", suggest(&name, known))
                 })?

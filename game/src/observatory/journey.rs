@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, FloatExt};
 use starlens_engine::camera::direction_from_lb;
 
 use super::pose::{Anchor, Pose, facing};
-use crate::universe::{BodyId, Instant, Position, SolarSystem};
+use crate::universe::{BodyId, Instant, Position, Universe};
 
 /// How long the whole journey takes, either way.
 pub const JOURNEY_SECONDS: f64 = 36.0;
@@ -43,8 +43,8 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn new(system: &SolarSystem, now: Instant) -> Self {
-        let earth = system.earth;
+    pub fn new(universe: &Universe, now: Instant) -> Self {
+        let (system, earth) = (universe.home(), universe.earth());
         Self {
             earth,
             start_m: system.record(earth).radii_m().x + START_HEIGHT_M,

@@ -6,17 +6,20 @@ mod placement;
 mod pose;
 mod scenery;
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 use starlens_engine::camera::{Camera, Projection};
-use starlens_engine::files::{Assets, BadValue, Problem};
+use starlens_engine::files::{BadValue, Problem};
 
 pub use self::journey::{JOURNEY_SECONDS, journey_progress_at};
 use self::journey::{Route, Travel};
 pub use self::maps::Loading;
 use self::pose::{Anchor, Pose};
 pub use self::scenery::Scenery;
-use crate::universe::{BodyId, Clock, Instant, Position, SolarSystem};
+use crate::universe::{BodyId, Clock, Instant, Position, System, Universe};
 use crate::view::View;
+use crate::view::galaxy::GalaxyView;
 
 /// A notch of the wheel changes height by this natural logarithm.
 const LOG_HEIGHT_PER_NOTCH: f64 = 0.25;
@@ -26,7 +29,9 @@ const WHEEL_LAG_S: f64 = 0.1;
 /// An eye in the universe, and the clock that the universe follows.
 #[derive(Clone, Debug)]
 pub struct Observatory {
-    system: SolarSystem,
+    universe: Universe,
+    /// The system that the eye is in, or was last in.
+    system: Arc<System>,
     clock: Clock,
     pose: Pose,
     travel: Option<Travel>,
@@ -39,11 +44,11 @@ pub struct Observatory {
 
 impl Observatory {
     /// An observatory at a view, with its clock paused.
-    pub fn new(assets: &Assets, view: &View) -> Result<Self, Problem> {
-        let system = SolarSystem::load(assets)?;
+    pub fn new(universe: &Universe, view: &View) -> Result<Self, Problem> {
         let mut observatory = Self {
-            pose: Route::new(&system, view.time).pose(0.0),
-            system,
+            pose: Route::new(universe, view.time).pose(0.0),
+            universe: universe.clone(),
+            system: universe.home().clone(),
             clock: Clock::paused_at(view.time),
             travel: None,
             on_route: None,
@@ -59,7 +64,10 @@ impl Observatory {
         let blame = |bad: BadValue| {
             Problem::new("the view", format!("`camera.{}` {}", bad.key, bad.cause), bad.remedy)
         };
-        self.pose = placement::pose_of(view, &self.system).map_err(blame)?;
+        let universe = self.universe.in_galaxy(&view.galaxy);
+        let system = universe.system_named("star", view.camera.star.as_deref()).map_err(blame)?;
+        self.pose = placement::pose_of(view, &universe, &system).map_err(blame)?;
+        (self.universe, self.system) = (universe, system);
         self.clock = Clock::paused_at(view.time);
         self.on_route =
             (view.camera == view.camera.unplaced()).then(|| view.journey.unwrap_or(0.0));
@@ -118,6 +126,7 @@ impl Observatory {
         }
         self.hold();
         self.on_route = Some(progress.clamp(0.0, 1.0));
+        self.system = self.universe.home().clone();
         self.pose = self.route().pose(progress.clamp(0.0, 1.0));
     }
 
@@ -125,6 +134,8 @@ impl Observatory {
     pub fn travel_to(&mut self, progress: f64) {
         self.hold();
         let from = Pose { offset_m: self.offset_from_earth_m(), ..self.pose };
+        self.system = self.universe.home().clone();
+        self.pose = Pose { anchor: Anchor::Body(self.universe.earth()), ..from };
         self.travel = Some(Travel::new(&self.route(), &from, progress.clamp(0.0, 1.0)));
     }
 
@@ -187,8 +198,18 @@ impl Observatory {
         self.clock = clock;
     }
 
-    /// The bodies.
-    pub fn system(&self) -> &SolarSystem {
+    /// Everything that exists.
+    pub fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
+    /// Follows the view into another galaxy. The present system stays until the eye leaves it.
+    pub fn set_galaxy(&mut self, galaxy: &GalaxyView) {
+        self.universe = self.universe.in_galaxy(galaxy);
+    }
+
+    /// The present star and its bodies.
+    pub fn system(&self) -> &Arc<System> {
         &self.system
     }
 
@@ -206,10 +227,10 @@ impl Observatory {
     }
 
     fn route(&self) -> Route {
-        Route::new(&self.system, self.now())
+        Route::new(&self.universe, self.now())
     }
 
     fn offset_from_earth_m(&self) -> DVec3 {
-        self.eye().metres_from(self.system.position(self.system.earth, self.now()))
+        self.eye().metres_from(self.universe.home().position(self.universe.earth(), self.now()))
     }
 }

@@ -9,7 +9,7 @@ use super::journey::Route;
 use super::pose::{Anchor, Pose, facing};
 use super::scenery::Sightlines;
 use crate::universe::frames::{SUN_PC, unit_from_degrees};
-use crate::universe::{BodyId, Instant, SolarSystem};
+use crate::universe::{BodyId, Instant, System, Universe};
 use crate::view::{CameraView, View};
 
 /// An eye placed this near the Sun orbits the Sun, and any other the galactic centre.
@@ -18,7 +18,7 @@ const DEFAULT_HEIGHT_RADII: f64 = 2.0;
 const EYE_LEVEL_KM: f64 = 0.002;
 
 /// The pose that a view asks for.
-pub fn pose_of(view: &View, system: &SolarSystem) -> Result<Pose, BadValue> {
+pub fn pose_of(view: &View, universe: &Universe, system: &System) -> Result<Pose, BadValue> {
     let (camera, now) = (&view.camera, view.time);
     let mut up = DVec3::Y;
     let mut pose = match (view.journey, &camera.body, camera.position_pc) {
@@ -27,15 +27,20 @@ pub fn pose_of(view: &View, system: &SolarSystem) -> Result<Pose, BadValue> {
             up = vertical;
             pose
         }
+        (None, None, _) if camera.star.is_some() => {
+            let (pose, vertical) = by_body(camera, system.star, system, now);
+            up = vertical;
+            pose
+        }
         (None, None, Some(position_pc)) => {
             let (anchor, from_pc) = match position_pc.distance(SUN_PC) < SOLAR_NEIGHBOURHOOD_PC {
-                true => (Anchor::Body(system.sun), SUN_PC),
+                true => (Anchor::Body(system.star), SUN_PC),
                 false => (Anchor::GalacticCentre, DVec3::ZERO),
             };
             let offset_m = (position_pc - from_pc) * METRES_PER_PC;
             Pose { anchor, offset_m, orientation: facing(DVec3::X, up) }
         }
-        (progress, ..) => Route::new(system, now).pose(progress.unwrap_or(0.0)),
+        (progress, ..) => Route::new(universe, now).pose(progress.unwrap_or(0.0)),
     };
     if let Some([l_deg, b_deg]) = camera.toward_lb_deg {
         pose.orientation = facing(direction_from_lb(l_deg, b_deg), DVec3::Y);
@@ -51,13 +56,13 @@ pub fn pose_of(view: &View, system: &SolarSystem) -> Result<Pose, BadValue> {
 }
 
 /// The pose of an eye placed by a body, and the vertical there.
-fn by_body(camera: &CameraView, id: BodyId, system: &SolarSystem, now: Instant) -> (Pose, DVec3) {
+fn by_body(camera: &CameraView, id: BodyId, system: &System, now: Instant) -> (Pose, DVec3) {
     let (radii_m, turned) = (system.record(id).radii_m(), system.orientation(id, now));
     let standing = camera.standing == Some(true);
     let (offset_m, vertical) = match camera.offset_km {
         Some(offset_km) => (offset_km * 1e3, offset_km.normalize_or(DVec3::Y)),
         None => {
-            let to_sun = turned.inverse() * -system.heliocentric_m(id, now);
+            let to_sun = turned.inverse() * -system.offset_m(id, now);
             let noon_deg = to_sun.y.atan2(to_sun.x).to_degrees();
             let by_noon_deg = noon_deg + camera.from_noon_deg.unwrap_or(0.0);
             let longitude_deg = camera.longitude_deg.unwrap_or(by_noon_deg);
@@ -83,7 +88,7 @@ fn by_body(camera: &CameraView, id: BodyId, system: &SolarSystem, now: Instant) 
 }
 
 /// `blank` with the keys that give this pose.
-pub fn camera_of(pose: &Pose, system: &SolarSystem, blank: CameraView) -> CameraView {
+pub fn camera_of(pose: &Pose, system: &System, blank: CameraView) -> CameraView {
     let [l_deg, b_deg] = lb_from_direction(pose.orientation * DVec3::NEG_Z).to_array();
     let unrolled = facing(direction_from_lb(l_deg, b_deg), DVec3::Y);
     let right = unrolled.inverse() * pose.orientation * DVec3::X;
@@ -95,6 +100,7 @@ pub fn camera_of(pose: &Pose, system: &SolarSystem, blank: CameraView) -> Camera
     match pose.anchor.body() {
         None => CameraView { position_pc: Some(pose.offset_m / METRES_PER_PC), ..aimed },
         Some(id) => CameraView {
+            star: system.star_name().map(str::to_owned),
             body: Some(system.record(id).name.clone()),
             offset_km: Some(pose.offset_m / 1e3),
             standing: (pose.anchor == Anchor::Ground(id)).then_some(true),

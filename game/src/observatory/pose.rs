@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DQuat, DVec2, DVec3};
 use starlens_engine::camera::{Camera, Projection};
 
-use crate::universe::{BodyId, Instant, METRES_PER_LIGHT_SECOND, Position, SolarSystem};
+use crate::universe::{BodyId, Instant, METRES_PER_LIGHT_SECOND, Position, System};
 
 /// The wheel stops at eye level.
 const LOWEST_M: f64 = 2.0;
@@ -32,7 +32,7 @@ impl Anchor {
         }
     }
 
-    pub fn position(self, system: &SolarSystem, now: Instant) -> Position {
+    pub fn position(self, system: &System, now: Instant) -> Position {
         self.body().map_or(Position::GALACTIC_CENTRE, |id| system.position(id, now))
     }
 }
@@ -55,7 +55,7 @@ pub fn facing(forward: DVec3, up: DVec3) -> DQuat {
 
 impl Pose {
     /// The distance from the anchor to the ground under the eye.
-    pub fn ground_m(&self, system: &SolarSystem, now: Instant) -> f64 {
+    pub fn ground_m(&self, system: &System, now: Instant) -> f64 {
         self.anchor.body().map_or(0.0, |id| {
             system.record(id).radius_toward_m(system.orientation(id, now).inverse() * self.offset_m)
         })
@@ -67,7 +67,7 @@ impl Pose {
     }
 
     /// Moves the picture with the pointer.
-    pub fn drag(&mut self, moved: DVec2, fov_rad: f64, system: &SolarSystem, now: Instant) {
+    pub fn drag(&mut self, moved: DVec2, fov_rad: f64, system: &System, now: Instant) {
         let (right, up) = (self.orientation * DVec3::X, self.orientation * DVec3::Y);
         let ground_m = self.ground_m(system, now);
         let height_m = self.offset_m.length() - ground_m;
@@ -81,13 +81,13 @@ impl Pose {
     }
 
     /// Multiplies the height above the ground.
-    pub fn dolly(&mut self, factor: f64, system: &SolarSystem, now: Instant) {
+    pub fn dolly(&mut self, factor: f64, system: &System, now: Instant) {
         let height_m = self.offset_m.length() - self.ground_m(system, now);
         let wanted_m = (height_m * factor).clamp(LOWEST_M, HIGHEST_M.max(height_m));
         self.set_height(wanted_m, system, now);
     }
 
-    fn set_height(&mut self, height_m: f64, system: &SolarSystem, now: Instant) {
+    fn set_height(&mut self, height_m: f64, system: &System, now: Instant) {
         let outward = self.offset_m.normalize_or(self.orientation * DVec3::Z);
         self.offset_m = outward;
         self.offset_m *= self.ground_m(system, now) + height_m;

@@ -1,4 +1,4 @@
-//! The Solar System as the eye sees it, described for the engine.
+//! The present system as the eye sees it, described for the engine.
 
 use glam::{DVec3, UVec2};
 use starlens_engine::files::{Assets, Problem};
@@ -7,7 +7,7 @@ use starlens_engine::scene::bodies::{BodiesFrame, Body, Maps, SunDisc};
 use super::Observatory;
 use super::maps::{Loading, MapLibrary};
 use super::pose::{Anchor, Pose};
-use crate::universe::{BodyId, Instant, METRES_PER_LIGHT_SECOND, Position, SolarSystem};
+use crate::universe::{BodyId, Instant, METRES_PER_LIGHT_SECOND, Position, System};
 use crate::view::View;
 
 /// From a light year away Jupiter is fainter than magnitude 18, and only the Sun is drawn.
@@ -24,9 +24,11 @@ fn light_time_s(step_m: DVec3) -> f64 {
 
 /// Lines of sight from one eye.
 pub struct Sightlines<'a> {
-    system: &'a SolarSystem,
+    system: &'a System,
     pose: &'a Pose,
     now: Instant,
+    /// The star now. Light time is reckoned in its frame, in which it stands still.
+    star: Position,
     eye: Position,
     velocity_m_s: DVec3,
 }
@@ -40,16 +42,17 @@ pub struct Sighting {
 }
 
 impl<'a> Sightlines<'a> {
-    pub fn new(system: &'a SolarSystem, pose: &'a Pose, now: Instant) -> Self {
+    pub fn new(system: &'a System, pose: &'a Pose, now: Instant) -> Self {
         let eye = pose.anchor.position(system, now).moved_by(pose.offset_m);
         let velocity_m_s =
             pose.anchor.body().map_or(DVec3::ZERO, |id| system.velocity_m_s(id, now));
-        Self { system, pose, now, eye, velocity_m_s }
+        Self { system, pose, now, star: system.host().position(now), eye, velocity_m_s }
     }
 
     /// Allows for light time, and for the aberration of an eye that moves with its anchor.
     pub fn to(&self, id: BodyId) -> Sighting {
-        let at = |instant| self.system.position(id, instant).metres_from(self.eye);
+        let at =
+            |instant| self.star.moved_by(self.system.offset_m(id, instant)).metres_from(self.eye);
         if self.pose.anchor.body() == Some(id) {
             // The two corrections cancel, and leaving both out keeps the ground perfectly still.
             let delay_s = light_time_s(self.pose.offset_m);
@@ -89,17 +92,17 @@ impl Scenery {
         }
         let system = observatory.system();
         let sightlines = Sightlines::new(system, &observatory.pose, observatory.now());
-        let sun_m = sightlines.to(system.sun).centre_m;
+        let sun_m = sightlines.to(system.star).centre_m;
         self.frame.sun = Some(SunDisc {
             centre_m: sun_m,
-            radius_m: system.record(system.sun).radii_m().x,
-            pole: system.orientation(system.sun, observatory.now()) * DVec3::Z,
+            radius_m: system.record(system.star).radii_m().x,
+            pole: system.orientation(system.star, observatory.now()) * DVec3::Z,
         });
         if sun_m.length() > PLANETS_WITHIN_M {
             return &self.frame;
         }
         let pixel_rad = observatory.camera(view.projection()).pixel_angle_rad(size.y);
-        for id in system.ids().filter(|&id| id != system.sun) {
+        for id in system.ids().filter(|&id| id != system.star) {
             let (record, Sighting { centre_m, then }) = (system.record(id), sightlines.to(id));
             // Sunlight is aberrated too, which moves an eclipse by some 40 seconds.
             let delay_s = light_time_s(sun_m - centre_m);
@@ -108,7 +111,7 @@ impl Scenery {
                 id: id.index() as u32,
                 family: system.family(id).index() as u32,
                 centre_m,
-                to_sun_m: -system.heliocentric_m(id, then.after_s(-delay_s)),
+                to_sun_m: -system.offset_m(id, then.after_s(-delay_s)),
                 orientation: system.orientation(id, then),
                 radii_m: record.radii_m(),
                 surface: record.surface.clone(),

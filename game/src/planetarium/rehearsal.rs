@@ -10,6 +10,7 @@ use starlens_engine::upscale::{DebugView, Edges, Picture, PictureFrame, Scale};
 
 use super::{Shot, Stage};
 use crate::observatory::{Loading, Observatory, Scenery};
+use crate::universe::Universe;
 use crate::view::View;
 
 /// Changes a frame so that it uses other shaders. Each follows on from those before it.
@@ -73,8 +74,12 @@ fn rehearse(
     mut visit: impl FnMut(&Graph) -> Result<(), GraphError>,
 ) -> Result<(), GraphError> {
     let (size, at_earth) = (stage.last_size().unwrap_or(UVec2::new(640, 360)), View::default());
+    let universe = match Universe::differs(assets, stage.assets()) {
+        true => Universe::load(assets, &at_earth.galaxy)?,
+        false => stage.observatory.universe().clone(),
+    };
     let (observatory, mut scenery) =
-        (Observatory::new(assets, &at_earth)?, Scenery::new(assets, Loading::Never));
+        (Observatory::new(&universe, &at_earth)?, Scenery::new(assets, Loading::Never));
     let mut frame =
         stage.describe(&Shot { elapsed_s: 0.0, has_interface: true, ..Shot::of(size) })?;
     frame.viewpoint.camera = observatory.camera(at_earth.projection());

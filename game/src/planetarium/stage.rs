@@ -1,7 +1,5 @@
 //! The universe as a view sees it, turned into the engine's plain description of a frame.
 
-use std::sync::Arc;
-
 use glam::{UVec2, Vec2};
 use starlens_engine::camera::{Camera, Viewpoint};
 use starlens_engine::files::{Assets, Problem};
@@ -14,7 +12,8 @@ use starlens_engine::stars::StarsFrame;
 use starlens_engine::upscale::{DebugView, Picture, PictureFrame, Resolved};
 
 use crate::observatory::{Loading, Observatory, Scenery};
-use crate::universe::stars::{Catalogue, Picker, StarStreamer, StarsInput};
+use crate::universe::Universe;
+use crate::universe::stars::{Picker, StarStreamer, StarsInput};
 use crate::view::View;
 use crate::view::galaxy::FieldCache;
 
@@ -105,12 +104,13 @@ impl Stage {
         patience: Patience,
         limits: Limits,
     ) -> Result<Self, Problem> {
+        let universe = Universe::load(&assets, &view.galaxy)?;
         Ok(Self {
             view: view.clone(),
-            observatory: Observatory::new(&assets, view)?,
+            observatory: Observatory::new(&universe, view)?,
             scenery: scenery(&assets, patience),
             fields: FieldCache::default(),
-            stars: star_streamer(&assets)?,
+            stars: StarStreamer::new(universe.catalogue().clone()),
             assets,
             patience,
             limits,
@@ -175,10 +175,9 @@ impl Stage {
     /// Takes up edited files, keeping the view and any travel. On failure nothing changes.
     pub(super) fn reload(&mut self, assets: Assets) -> Result<(), Problem> {
         let differs = |prefix| assets.differs_under(&self.assets, prefix);
-        let observatory = differs("data/bodies")
-            .then(|| Observatory::new(&assets, &self.snapshot()))
-            .transpose()?;
-        let stars = differs("data/stars").then(|| star_streamer(&assets)).transpose()?;
+        let reopen =
+            || Observatory::new(&Universe::load(&assets, &self.view.galaxy)?, &self.snapshot());
+        let observatory = Universe::differs(&assets, &self.assets).then(reopen).transpose()?;
         self.fields.baked(&assets, &self.view.galaxy)?;
         if observatory.is_some() || differs("data/maps") {
             self.scenery = scenery(&assets, self.patience);
@@ -186,8 +185,8 @@ impl Stage {
         if let Some(observatory) = observatory {
             (self.observatory, self.last) = (observatory, None);
         }
-        if let Some(stars) = stars {
-            self.stars = stars;
+        if differs("data/stars") {
+            self.stars = StarStreamer::new(self.observatory.universe().catalogue().clone());
         }
         self.assets = assets;
         Ok(())
@@ -196,6 +195,8 @@ impl Stage {
     /// Moves time on, and describes the frame.
     pub fn describe(&mut self, shot: &Shot) -> Result<Frame<'_>, Problem> {
         let field = self.fields.baked(&self.assets, &self.view.galaxy)?;
+        self.observatory.set_galaxy(&self.view.galaxy);
+        self.observatory.universe().share_field(field.field());
         self.observatory.advance(shot.elapsed_s);
         let picture = self.resolve(self.view.picture, shot.size).picture;
         let viewpoint = self.viewpoint(shot, picture);
@@ -225,6 +226,10 @@ impl Stage {
         let sky_stops =
             view.sensor.sky_stops - SKY_STOPS_PER_CROWDING_V * f64::from(extra_crowding_v);
         let bodies = self.scenery.describe(observatory, view, shot.size);
+        let host = observatory.system().host();
+        let visited_pc =
+            (view.show.bodies && !host.is_sun()).then(|| host.position(observatory.now()).to_pc());
+        let stars = StarsFrame { visited_pc, ..self.stars.frame().clone() };
         Ok(Frame {
             viewpoint,
             picture: PictureFrame { picture, debug: shot.debug },
@@ -235,7 +240,7 @@ impl Stage {
                 pace,
             },
             bodies,
-            stars: if shows_stars { self.stars.frame().clone() } else { StarsFrame::default() },
+            stars: if shows_stars { stars } else { StarsFrame::default() },
             sensor: SensorFrame {
                 lens: view.lens,
                 settings: SensorSettings { sky_stops, ..view.sensor },
@@ -282,8 +287,4 @@ fn scenery(assets: &Assets, patience: Patience) -> Scenery {
         assets,
         if patience == Patience::Live { Loading::Background } else { Loading::Blocking },
     )
-}
-
-fn star_streamer(assets: &Assets) -> Result<StarStreamer, Problem> {
-    Ok(StarStreamer::new(Arc::new(Catalogue::load(assets)?)))
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 use starlens_engine::files::{Assets, BadValue, suggest};
 use starlens_engine::scene::bodies::{Air, Rings, Surface};
 
+use super::Physics;
 use super::orbit::Orbit;
 use super::rotation::Rotation;
 
@@ -28,6 +29,9 @@ pub struct BodyRecord {
     pub radii_km: DVec3,
     pub(super) orbit: Orbit,
     pub(super) rotation: Rotation,
+    /// Its mass, warmth and air, in figures.
+    #[serde(default)]
+    pub physics: Physics,
     /// Pictures of it.
     #[serde(default)]
     pub maps: MapNames,
@@ -112,6 +116,7 @@ impl BodyRecord {
         }
         self.orbit.validate(&self.rotation).map_err(|bad| bad.within("orbit"))?;
         self.rotation.validate().map_err(|bad| bad.within("rotation"))?;
+        self.physics.validate().map_err(|bad| bad.within("physics"))?;
         self.surface.validate().map_err(|bad| bad.within("surface"))?;
         self.rings.validate().map_err(|bad| bad.within("rings"))?;
         self.air.iter().try_for_each(Air::validate).map_err(|bad| bad.within("air"))?;

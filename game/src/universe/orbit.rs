@@ -60,7 +60,37 @@ pub struct Locked {
     anomaly_deg: [f64; 2],
 }
 
+/// An orbit's mean figures.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OrbitShape {
+    /// Half its longest diameter.
+    pub semi_major_m: f64,
+    /// 0 for a circle.
+    pub eccentricity: f64,
+    /// Against the stars.
+    pub period_days: f64,
+}
+
 impl Orbit {
+    /// Its mean figures. Those of the named theories are from NASA's planetary fact sheets.
+    pub fn shape(&self, rotation: &Rotation) -> Option<OrbitShape> {
+        let (semi_major_km, eccentricity, period_days) = match self {
+            Self::Sun => return None,
+            Self::Mercury => (57.909e6, 0.2056, 87.969),
+            Self::Venus => (108.210e6, 0.0068, 224.701),
+            Self::Earth => (149.598e6, 0.0167, 365.256),
+            Self::Mars => (227.956e6, 0.0935, 686.980),
+            Self::Jupiter => (778.479e6, 0.0487, 4_332.589),
+            Self::Saturn => (1_432.041e6, 0.0520, 10_759.22),
+            Self::Uranus => (2_867.043e6, 0.0469, 30_685.4),
+            Self::Neptune => (4_514.953e6, 0.0097, 60_189.0),
+            Self::Moon => (384_400.0, 0.0549, 27.3217),
+            Self::Kepler(it) => (it.semi_major_km, it.eccentricity, it.period_days),
+            Self::Locked(it) => (it.semi_major_km, it.eccentricity, rotation.period_days()),
+        };
+        Some(OrbitShape { semi_major_m: semi_major_km * 1e3, eccentricity, period_days })
+    }
+
     /// The step from the parent to the body, `days` after J2000.
     pub fn offset_m(&self, rotation: &Rotation, knots: &Knots, days: f64) -> DVec3 {
         match self {

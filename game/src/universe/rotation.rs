@@ -6,7 +6,7 @@ use sofars::consts::{DJ00, DJC};
 use starlens_engine::files::BadValue;
 
 use super::Instant;
-use super::frames::{unit_from_degrees, world_from_icrf};
+use super::frames::{icrf_from_world, unit_from_degrees, world_from_icrf};
 use super::orbit::check_angles;
 
 /// A model of a body's orientation.
@@ -57,6 +57,15 @@ impl Rotation {
         }
     }
 
+    /// The time that one turn takes, against the stars.
+    pub fn period_days(&self) -> f64 {
+        match self {
+            // The rate of the Earth rotation angle (IAU 2000).
+            Self::Earth => 1.0 / 1.002_737_811_911_354_5,
+            Self::Iau(elements) => 360.0 / elements.meridian_deg[1].abs(),
+        }
+    }
+
     /// Refuses elements that are not numbers.
     pub fn validate(&self) -> Result<(), BadValue> {
         let Self::Iau(iau) = self else { return Ok(()) };
@@ -74,6 +83,18 @@ impl Rotation {
 }
 
 impl Iau {
+    /// An even spin about a pole in world axes. It is eastward if the period is positive.
+    pub(super) fn steady(pole: DVec3, meridian_deg: f64, period_days: f64) -> Self {
+        let DVec3 { x, y, z } = icrf_from_world(pole);
+        Self {
+            pole_ra_deg: [libm::atan2(y, x).to_degrees(), 0.0],
+            pole_dec_deg: [libm::atan2(z, libm::hypot(x, y)).to_degrees(), 0.0],
+            meridian_deg: [meridian_deg, 360.0 / period_days],
+            spin_up_deg_day2: 0.0,
+            wobbles: Vec::new(),
+        }
+    }
+
     /// Turns the body's axes into world axes, `days` after J2000.
     pub fn world_from_body(&self, days: f64) -> DQuat {
         let at = |[start, rate]: [f64; 2], time: f64| start + rate * time;

@@ -1,34 +1,18 @@
-//! The bodies of `data/bodies`, and where each is at any instant.
+//! Reads the Sun's system from `data/bodies`.
 
-use glam::{DQuat, DVec3};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use starlens_engine::files::{Assets, BadValue, Problem, check_version, suggest};
-use xxhash_rust::xxh3::Xxh3;
+use starlens_engine::files::{Assets, BadValue, Problem, check_version};
 
-use super::frames::SUN_PC;
 use super::orbit::Orbit;
-use super::theory::Knots;
-use super::{BodyRecord, Instant, MapNames, Position};
-
-/// The speed of light (SI).
-pub const METRES_PER_LIGHT_SECOND: f64 = 299_792_458.0;
+use super::stars::StarFacts;
+use super::system::{Member, folded};
+use super::{BodyId, BodyRecord, MapNames, System};
 
 const FOLDER: &str = "data/bodies";
 const FORMAT_VERSION: u32 = 1;
 /// Every body is placed in every frame.
 const MOST_BODIES: usize = 1024;
-
-/// A body's place in its [`SolarSystem`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BodyId(usize);
-
-impl BodyId {
-    /// A small number that no other body has.
-    pub fn index(self) -> usize {
-        self.0
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,39 +23,15 @@ struct BodiesFile {
     body: Vec<BodyRecord>,
 }
 
-#[derive(Clone, Debug)]
-struct Member {
-    record: BodyRecord,
-    /// The body that a moon orbits, which itself orbits the Sun.
-    planet: Option<BodyId>,
-    knots: Knots,
-}
-
-/// The Sun and all that orbits it.
-#[derive(Clone, Debug)]
-pub struct SolarSystem {
-    members: Vec<Member>,
-    by_name: FxHashMap<String, BodyId>,
-    /// The source of light.
-    pub sun: BodyId,
-    /// Where the journey begins.
-    pub earth: BodyId,
-}
-
-impl SolarSystem {
+impl System {
     /// Reads every file in `data/bodies`. A mod's body replaces a shipped one of the same name.
-    pub fn load(assets: &Assets) -> Result<Self, Problem> {
+    pub fn solar(assets: &Assets) -> Result<Self, Problem> {
         let mut paths = assets.list(FOLDER, ".toml");
         paths.sort_by_key(|path| assets.is_modded(path));
         let files = paths.iter().map(|path| assets.toml(path)).collect::<Result<Vec<_>, _>>()?;
         let maps = MapNames::available(assets);
 
-        let mut system = Self {
-            members: Vec::new(),
-            by_name: FxHashMap::default(),
-            sun: BodyId(0),
-            earth: BodyId(0),
-        };
+        let mut system = Self::empty(StarFacts::sun(), 0);
         let mut origins = FxHashMap::default();
         for file in &files {
             check_version(file, FORMAT_VERSION)?;
@@ -90,7 +50,8 @@ impl SolarSystem {
             let cause = format!("no file has a body named {name}");
             system.find(name).ok_or_else(|| Problem::new(FOLDER, cause, "Put it back."))
         };
-        (system.sun, system.earth) = (required("Sun")?, required("Earth")?);
+        required("Earth")?;
+        system.star = required("Sun")?;
         Ok(system)
     }
 
@@ -123,7 +84,7 @@ impl SolarSystem {
                 "Give others `orbit.kepler` or `orbit.locked`.",
             ));
         }
-        let member = Member { record, planet: None, knots: Knots::default() };
+        let member = Member::new(record, None);
         match self.members.get_mut(id.0) {
             Some(replaced) => *replaced = member,
             None => self.members.push(member),
@@ -142,83 +103,4 @@ impl SolarSystem {
         }
         Ok(Some(planet))
     }
-
-    /// Every body.
-    pub fn ids(&self) -> impl Iterator<Item = BodyId> + use<> {
-        (0..self.members.len()).map(BodyId)
-    }
-
-    /// The body with this name or alias, in any letter case.
-    pub fn find(&self, name: &str) -> Option<BodyId> {
-        self.by_name.get(&folded(name)).copied()
-    }
-
-    /// Like [`Self::find`], but blames `key` and suggests a name.
-    pub fn named(&self, key: &str, name: &str) -> Result<BodyId, BadValue> {
-        self.find(name).ok_or_else(|| {
-            BadValue::new(
-                key,
-                format!("names \"{name}\", which is no body"),
-                suggest(name, self.names()),
-            )
-        })
-    }
-
-    /// Every name and alias.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.members.iter().flat_map(|member| member.record.names())
-    }
-
-    /// What is known of a body.
-    pub fn record(&self, id: BodyId) -> &BodyRecord {
-        &self.members[id.0].record
-    }
-
-    /// A moon's planet; anything else is its own.
-    pub fn family(&self, id: BodyId) -> BodyId {
-        self.members[id.0].planet.unwrap_or(id)
-    }
-
-    /// The geometric step from the Sun's centre to a body's, in world axes.
-    pub fn heliocentric_m(&self, id: BodyId, instant: Instant) -> DVec3 {
-        let days = instant.days();
-        let step_m = |id: BodyId| {
-            let Member { record, knots, .. } = &self.members[id.0];
-            record.orbit.offset_m(&record.rotation, knots, days)
-        };
-        step_m(id) + self.members[id.0].planet.map_or(DVec3::ZERO, step_m)
-    }
-
-    /// A body's velocity about the Sun.
-    pub fn velocity_m_s(&self, id: BodyId, instant: Instant) -> DVec3 {
-        const SPAN_S: f64 = 60.0;
-        let at = |seconds: f64| self.heliocentric_m(id, instant.after_s(seconds));
-        (at(SPAN_S / 2.0) - at(-SPAN_S / 2.0)) / SPAN_S
-    }
-
-    /// Where a body's centre is in the galaxy.
-    pub fn position(&self, id: BodyId, instant: Instant) -> Position {
-        Position::from_pc(SUN_PC).moved_by(self.heliocentric_m(id, instant))
-    }
-
-    /// Turns a body's axes (+x the prime meridian, +z north) into world axes.
-    pub fn orientation(&self, id: BodyId, instant: Instant) -> DQuat {
-        self.record(id).rotation.world_from_body(instant)
-    }
-
-    /// A digest of the canonical state: the seed, the tick, and every body's pose at that tick.
-    pub fn state_hash(&self, seed: u64, tick: i64) -> u32 {
-        let mut hasher = Xxh3::with_seed(seed);
-        hasher.update(&tick.to_le_bytes());
-        let instant = Instant::from_tick(tick);
-        for id in self.ids() {
-            hasher.update(bytemuck::bytes_of(&self.heliocentric_m(id, instant)));
-            hasher.update(bytemuck::bytes_of(&self.orientation(id, instant)));
-        }
-        hasher.digest() as u32
-    }
-}
-
-fn folded(name: &str) -> String {
-    name.split_whitespace().collect::<String>().to_lowercase()
 }

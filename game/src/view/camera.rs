@@ -27,7 +27,9 @@ pub enum ProjectionKind {
 pub struct CameraView {
     /// Galactocentric.
     pub position_pc: Option<DVec3>,
-    /// The body that the eye stays with.
+    /// The star whose system the eye is in, unless that is the Sun.
+    pub star: Option<String>,
+    /// The body that the eye stays with. With `star` it is one of that star's, or the star itself.
     pub body: Option<String>,
     /// From the body's centre, in galactic axes.
     pub offset_km: Option<DVec3>,
@@ -66,8 +68,8 @@ impl CameraView {
     /// The keys that cannot stand beside `key`, because they answer the same question.
     pub(super) fn rivals(key: &str) -> Vec<&'static str> {
         let mut rivals = match key {
-            "position_pc" => [&["body"], Self::BY_BODY.concat().as_slice()].concat(),
-            "body" => vec!["position_pc"],
+            "position_pc" => [&["body", "star"], Self::BY_BODY.concat().as_slice()].concat(),
+            "body" | "star" => vec!["position_pc"],
             "offset_km" => Self::GROUND.to_vec(),
             "longitude_deg" => vec!["from_noon_deg"],
             "from_noon_deg" => vec!["longitude_deg"],
@@ -82,7 +84,7 @@ impl CameraView {
 
     /// Whether any key says where the eye is.
     pub fn is_placed(&self) -> bool {
-        self.position_pc.is_some() || self.body.is_some()
+        self.position_pc.is_some() || self.body.is_some() || self.star.is_some()
     }
 
     /// This camera with its place and direction forgotten.
@@ -119,7 +121,8 @@ impl CameraView {
                 let cause = format!("contradicts `camera.{rival}`");
                 return Err(BadValue::new(key, cause, "Keep one of the two."));
             }
-            if self.body.is_none() && Self::BY_BODY.concat().contains(&key.as_str()) {
+            let has_body = self.body.is_some() || self.star.is_some();
+            if !has_body && Self::BY_BODY.concat().contains(&key.as_str()) {
                 return Err(BadValue::new(key, "needs `camera.body`", "Name a body."));
             }
         }

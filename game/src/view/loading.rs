@@ -6,7 +6,7 @@ use starlens_engine::files::{Assets, BadValue, Problem, TomlFile, check_version,
 use toml::{Table, Value};
 
 use super::{CameraView, FORMAT_VERSION, OPENING, View};
-use crate::universe::SolarSystem;
+use crate::universe::System;
 
 const FOLDER: &str = "data/views";
 
@@ -58,8 +58,9 @@ impl View {
         };
         view.validate().map_err(blame)?;
         let bodies = [("camera.body", &view.camera.body), ("camera.toward", &view.camera.toward)];
-        if bodies.iter().any(|(_, name)| name.is_some()) {
-            let system = SolarSystem::load(assets)?;
+        // Another star's bodies are checked when the view is opened, which loads the catalogues.
+        if view.camera.star.is_none() && bodies.iter().any(|(_, name)| name.is_some()) {
+            let system = System::solar(assets)?;
             for (key, name) in bodies {
                 name.as_ref().map(|name| system.named(key, name)).transpose().map_err(blame)?;
             }

@@ -3,14 +3,14 @@
 use glam::{DVec2, DVec3, UVec2};
 use starlens::observatory::{Loading, Observatory, Scenery};
 use starlens::universe::frames::{icrf_from_world, unit_from_degrees};
-use starlens::universe::{Clock, Instant, SolarSystem};
+use starlens::universe::{Clock, Instant, System};
 use starlens::view::View;
 use starlens_engine::files::Assets;
 use starlens_engine::photometry::{REC709_LUMINANCE, v_from_lux};
 use starlens_engine::scene::bodies::{BodiesFrame, Body};
 
-fn system() -> SolarSystem {
-    SolarSystem::load(&Assets::shipped()).unwrap()
+fn system() -> System {
+    System::solar(&Assets::shipped()).unwrap()
 }
 
 /// The date, the name and the numbers of each row.
@@ -26,7 +26,7 @@ fn seen_from_earth(time: &str, place: &[String]) -> BodiesFrame {
     let assets = Assets::shipped();
     let sets = [&[format!("time={time}"), "camera.body=Earth".to_owned()], place].concat();
     let view = View::load(&assets, "earth-orbit", &sets).unwrap();
-    let observatory = Observatory::new(&assets, &view).unwrap();
+    let observatory = Observatory::new(starlens_tests::universe(), &view).unwrap();
     Scenery::new(&assets, Loading::Blocking).describe(&observatory, &view, UVec2::X).clone()
 }
 
@@ -58,8 +58,7 @@ fn planets_are_within_five_arcseconds_and_the_moon_within_fifty_km() {
     let mut earth_error_km = DVec3::ZERO;
     for (date, name, km) in rows(include_str!("planets.csv")) {
         let (truth_km, time) = (DVec3::from_slice(&km), format!("{date} TDB").parse().unwrap());
-        let ours_km =
-            icrf_from_world(system.heliocentric_m(system.find(name).unwrap(), time)) / 1e3;
+        let ours_km = icrf_from_world(system.offset_m(system.find(name).unwrap(), time)) / 1e3;
         let error_km = ours_km - truth_km;
         let arcseconds = (error_km.length() / truth_km.length()).to_degrees() * 3600.0;
         let (error, most) = match name {
@@ -152,8 +151,8 @@ fn every_body_stays_finite_and_near_its_orbit_at_the_ends_of_the_calendar() {
         for id in system.ids().filter(|&id| system.record(id).name != "Halley") {
             let from_parent_m = |time: Instant| {
                 let parent = Some(system.family(id)).filter(|&parent| parent != id);
-                let parent_m = system.heliocentric_m(parent.unwrap_or(system.sun), time);
-                system.heliocentric_m(id, time).distance(parent_m) + 1.0
+                let parent_m = system.offset_m(parent.unwrap_or(system.star), time);
+                system.offset_m(id, time).distance(parent_m) + 1.0
             };
             let ratio = from_parent_m(time) / from_parent_m(today);
             assert!((0.3..3.0).contains(&ratio), "{} at {time}", system.record(id).name);
@@ -164,9 +163,9 @@ fn every_body_stays_finite_and_near_its_orbit_at_the_ends_of_the_calendar() {
 
 #[test]
 fn the_state_hash_depends_on_the_tick_and_not_on_the_way_there() {
-    let assets = Assets::shipped();
     let run = |steps: &[(f64, f64, u32)]| {
-        let mut observatory = Observatory::new(&assets, &View::default()).unwrap();
+        let mut observatory =
+            Observatory::new(starlens_tests::universe(), &View::default()).unwrap();
         for &(rate, frames_per_s, frames) in steps {
             observatory.set_clock(Clock { rate, paused: false, ..observatory.clock() });
             observatory.wheel(-1.0);
@@ -179,7 +178,7 @@ fn the_state_hash_depends_on_the_tick_and_not_on_the_way_there() {
     assert_eq!(run(&[(1000.0, 144.0, 1440)]).state_hash(7), hash);
     assert_eq!(run(&[(1e5, 25.0, 1000), (-1e5, 40.0, 1596)]).state_hash(7), hash);
     let saved = toml::from_str(&steady.snapshot(&View::default()).to_toml()).unwrap();
-    assert_eq!(Observatory::new(&assets, &saved).unwrap().state_hash(7), hash);
+    assert_eq!(Observatory::new(starlens_tests::universe(), &saved).unwrap().state_hash(7), hash);
     assert_ne!(run(&[(1000.0, 60.0, 600), (1.0, 64.0, 1)]).state_hash(7), hash);
     assert_ne!(steady.state_hash(8), hash);
 }
@@ -194,16 +193,16 @@ rotation.iau = { pole_ra_deg = [0, 0], pole_dec_deg = [90, 0], meridian_deg = [0
 surface = { albedo = 0.3 }
 "#;
 
-fn with_mod(text: &str) -> Result<SolarSystem, String> {
+fn with_mod(text: &str) -> Result<System, String> {
     let assets = Assets::shipped().with_text("data/bodies/a.toml", "a.toml", text);
-    SolarSystem::load(&assets).map_err(|problem| problem.to_string())
+    System::solar(&assets).map_err(|problem| problem.to_string())
 }
 
 #[test]
 fn a_mod_adds_a_body_or_replaces_one() {
     for (name, added) in [("Vulcan", 1), ("Phobos", 0)] {
         let modded = with_mod(&VULCAN.replace("Vulcan", name)).unwrap();
-        let at = |name| modded.heliocentric_m(modded.find(name).unwrap(), View::default().time);
+        let at = |name| modded.offset_m(modded.find(name).unwrap(), View::default().time);
         assert!((at(name).distance(at("mars")) - 5e7).abs() < 1.0);
         assert_eq!(modded.ids().count(), system().ids().count() + added);
     }

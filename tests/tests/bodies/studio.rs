@@ -50,7 +50,7 @@ impl Studio {
     pub fn stage(&mut self, name: &str, sets: &str, size: UVec2) -> (Viewpoint, BodiesFrame) {
         let (assets, sets) = (Assets::shipped(), sets.split_whitespace().map(str::to_owned));
         let view = View::load(&assets, name, &sets.collect::<Vec<_>>()).unwrap();
-        let observatory = Observatory::new(&assets, &view).unwrap();
+        let observatory = Observatory::new(starlens_tests::universe(), &view).unwrap();
         let frame = self.scenery.describe(&observatory, &view, size).clone();
         assert_eq!(self.scenery.take_problem(), None);
         (Viewpoint::still(observatory.camera(view.projection()), size), frame)

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use starlens::universe::frames::{SUN_PC, unit_from_degrees, world_from_icrf};
-use starlens::universe::stars::{Catalogue, Distance, StarFacts, StarStreamer, find_star};
+use starlens::universe::stars::{Catalogue, Distance, StarFacts, StarStreamer};
 use starlens::view::stars::StarsView;
 use starlens_engine::camera::lb_from_direction;
 use starlens_engine::files::Assets;
@@ -10,8 +10,7 @@ use starlens_engine::files::Assets;
 use crate::{BAKED, CATALOGUE, assert_near, dust_free_v, input, looking, perspective, stars_of};
 
 fn star(name: &str, years_since_j2000: f64) -> StarFacts {
-    find_star(name, &CATALOGUE, BAKED.field(), years_since_j2000)
-        .unwrap_or_else(|| panic!("no {name}"))
+    crate::real_star(name, &CATALOGUE, BAKED.field(), years_since_j2000)
 }
 
 fn arcsec(one: DVec3, other: DVec3) -> f64 {

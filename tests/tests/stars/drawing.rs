@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{DVec2, DVec3, Vec3};
 use half::f16;
 use starlens::universe::frames::{SUN_PC, unit_from_degrees, world_from_icrf};
-use starlens::universe::stars::{StarStreamer, find_star};
+use starlens::universe::stars::StarStreamer;
 use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Camera, Projection, Viewpoint, direction_from_lb};
 use starlens_engine::galaxy::BakedField;
@@ -88,7 +88,7 @@ fn an_approached_star_grows_into_a_darkened_disk_with_no_jump_in_flux() {
     streamer.settle(input(&view, field, &looking(IN_AN_ARM, DVec3::X, perspective(60.0), [1, 1])));
     let cells = streamer.frame().generated.clone().unwrap();
     let generated = stars_of(cells.cells(), field).find(|star| star.2.absolute_v > 2.0).unwrap().2;
-    let barnard = find_star("Barnard's Star", &CATALOGUE, field, YEARS).unwrap();
+    let barnard = crate::real_star("Barnard's Star", &CATALOGUE, field, YEARS);
     let targets = [
         (
             generated.position_pc,

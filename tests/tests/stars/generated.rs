@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 use starlens::universe::stars::{
     Address, Cone, Distance, Generator, MAG_PER_OPTICAL_DEPTH, PUBLISHED_COUNTS, Selection,
-    StarStreamer, Wish, find_star,
+    StarStreamer, Wish,
 };
 use starlens::view::stars::StarsView;
 use starlens_engine::camera::direction_from_lb;
@@ -46,7 +46,7 @@ fn a_star_depends_on_nothing_but_seed_and_address() {
 #[test]
 fn known_addresses_keep_their_stars() {
     const POSITION_PC: DVec3 = DVec3::new(-5090.7353515625, 33.478759765625, 2449.2626953125);
-    let star = find_star("sl1:0:9:11:-40:1:19:17", &CATALOGUE, &field(1), 0.0).unwrap();
+    let star = crate::find_star("sl1:0:9:11:-40:1:19:17").unwrap();
     assert_eq!(
         (star.name.as_str(), star.distance),
         ("SL1:0:9:11:-40:1:19:17", Distance::Generated)
@@ -57,7 +57,6 @@ fn known_addresses_keep_their_stars() {
 
 #[test]
 fn an_address_that_names_nothing_finds_nothing() {
-    let field = field(1);
     for text in [
         "SL2:0:9:11:-40:1:19:17",
         "SL1:0:9:11:-40:1:19:511",
@@ -68,7 +67,7 @@ fn an_address_that_names_nothing_finds_nothing() {
         "SL1:0:9:30:2000000000:0:0:0",
         "SL1:0:9:11:-40:1:19",
     ] {
-        assert_eq!(find_star(text, &CATALOGUE, &field, 0.0), None, "{text}");
+        assert_eq!(crate::find_star(text), None, "{text}");
     }
 }
 
@@ -226,7 +225,7 @@ fn any_drawn_star_can_be_picked_and_found_again() {
         streamer.picker().unwrap().pick(sun_pc, direction, tolerance_rad)
     };
 
-    let sirius = find_star("Sirius", &CATALOGUE, &field, YEARS).unwrap();
+    let sirius = crate::real_star("Sirius", &CATALOGUE, &field, YEARS);
     assert_eq!(pick(sirius.heliocentric_pc.normalize() + DVec3::Y * 0.008, 0.01), Some(sirius));
 
     let frame = streamer.frame();
@@ -235,6 +234,6 @@ fn any_drawn_star_can_be_picked_and_found_again() {
     for (cell, ordinal, star) in drawn.step_by(40_000) {
         let picked = pick(star.position_pc - sun_pc, 1e-4).unwrap();
         assert_eq!(picked.name, Generator::address(cell, ordinal).to_string());
-        assert_eq!(find_star(&picked.name, &CATALOGUE, &field, YEARS), Some(picked));
+        assert_eq!(crate::find_star(&picked.name), Some(picked));
     }
 }

@@ -8,7 +8,7 @@ use fitsio::FitsFile;
 use fitsio::tables::{ColumnDataType, ColumnDescription};
 use serde_json::{Value, json};
 use starlens::universe::frames::{unit_from_degrees, world_from_icrf};
-use starlens::universe::stars::{Catalogue, Distance, StarFacts, find_star};
+use starlens::universe::stars::{Catalogue, Distance, StarFacts};
 use starlens_engine::files::Assets;
 use starlens_tests::binary;
 use tempfile::TempDir;
@@ -58,9 +58,7 @@ impl Mods {
 
     fn stars<const N: usize>(&self, names: [&str; N]) -> [StarFacts; N] {
         let catalogue = Catalogue::load(&Assets::with_mods(&self.path("mods")).unwrap()).unwrap();
-        names.map(|name| {
-            find_star(name, &catalogue, BAKED.field(), 0.0).unwrap_or_else(|| panic!("no {name}"))
-        })
+        names.map(|name| crate::real_star(name, &catalogue, BAKED.field(), 0.0))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use rayon::prelude::*;
 use starlens::universe::frames::SUN_PC;
-use starlens::universe::stars::{MAG_PER_OPTICAL_DEPTH, StarStreamer, find_star};
+use starlens::universe::stars::{MAG_PER_OPTICAL_DEPTH, StarStreamer};
 use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Projection, Viewpoint};
 use starlens_engine::galaxy::reference::RayOptions;
@@ -137,7 +137,7 @@ fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
 #[test]
 fn a_real_star_brightens_as_the_dust_before_it_is_left_behind() {
     let (mut rig, mut streamer) = (Rig::new(&BAKED), StarStreamer::new(CATALOGUE.clone()));
-    let star = find_star("Deneb", &CATALOGUE, BAKED.field(), YEARS).unwrap();
+    let star = crate::real_star("Deneb", &CATALOGUE, BAKED.field(), YEARS);
     let toward = star.heliocentric_pc.normalize();
     let dust_mag = star.magnitude_v
         - star.absolute_magnitude_v

@@ -10,7 +10,9 @@ mod rig;
 use std::sync::{Arc, LazyLock};
 
 use glam::{DVec3, UVec2};
-use starlens::universe::stars::{Catalogue, StarsInput};
+use starlens::universe::Instant;
+use starlens::universe::stars::{Catalogue, StarFacts, StarsInput};
+use starlens::view::galaxy::GalaxyView;
 use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Camera, Projection, Viewpoint};
 use starlens_engine::files::Assets;
@@ -30,6 +32,17 @@ fn v4(seed: u64, dust_scale: f64) -> Field {
 
 fn field(seed: u64) -> Arc<Field> {
     Arc::new(v4(seed, 1.0))
+}
+
+fn real_star(name: &str, catalogue: &Catalogue, field: &Field, years: f64) -> StarFacts {
+    let star = catalogue.find(name).unwrap_or_else(|| panic!("no {name}"));
+    StarFacts::real(catalogue, star, field, years)
+}
+
+/// Any star of the field `v4`, at J2000.
+fn find_star(name: &str) -> Option<StarFacts> {
+    let galaxy = GalaxyView { field: "v4".into(), ..GalaxyView::default() };
+    starlens_tests::universe().in_galaxy(&galaxy).find_star(name, Instant::from_tick(0))
 }
 
 fn perspective(fov_deg: f64) -> Projection {

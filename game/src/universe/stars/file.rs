@@ -7,12 +7,12 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 
 use bytemuck::{Pod, Zeroable};
 use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use half::f16;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use starlens_engine::files::Problem;
-use starlens_engine::stars::{ListedStar, Tint};
+use starlens_engine::stars::{ListedStar, PC_PER_YEAR_PER_KM_S, Tint};
 
 use super::colour::kelvin_from_b_v;
 use super::names::search_key;
@@ -66,6 +66,12 @@ impl StarRecord {
     /// Its colour.
     pub fn tint(&self) -> Tint {
         Tint::from_kelvin(kelvin_from_b_v(f64::from(self.b_v_mmag) / 1000.0))
+    }
+
+    /// Where it is from the Sun, at an instant in Julian years.
+    pub fn position_at_pc(&self, years_since_j2000: f64) -> DVec3 {
+        let velocity_km_s = DVec3::from(self.velocity_km_s.map(f64::from));
+        self.position_pc.as_dvec3() + velocity_km_s * years_since_j2000 * PC_PER_YEAR_PER_KM_S
     }
 
     /// The star as it is drawn.

@@ -15,7 +15,7 @@ pub use catalogue::{
     CATALOGUE_FOLDER, CATALOGUE_SUFFIX, Catalogue, PUBLISHED_COUNTS, RealStar, SHIPPED_CATALOGUE,
 };
 pub use colour::interpolate;
-pub use facts::{Distance, MAG_PER_OPTICAL_DEPTH, StarFacts, find_star};
+pub use facts::{Distance, MAG_PER_OPTICAL_DEPTH, StarFacts};
 pub use file::{Label, MOST_STARS_IN_FILE, StarFile, StarRecord};
 pub use generated::{Address, GENERATOR_VERSION, Generator, LuminosityFunction};
 pub use names::greek_letter;
