@@ -7,6 +7,7 @@ pub mod observatory;
 pub mod photo;
 pub mod planetarium;
 pub mod profile;
+pub mod store;
 pub mod ui;
 pub mod universe;
 pub mod view;

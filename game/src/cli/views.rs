@@ -16,6 +16,9 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Print that view as a starlens:// link
+    #[arg(long, requires = "view", conflicts_with = "json")]
+    link: bool,
 }
 
 /// Runs the command.
@@ -23,7 +26,11 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
     let assets = options.assets()?;
     if let Some(name) = &args.view {
         let view = View::load(&assets, name, &args.sets)?;
-        return if args.json { print_json(&view) } else { print(view.to_toml().trim_end()) };
+        return match (args.json, args.link) {
+            (true, _) => print_json(&view),
+            (_, true) => print(view.to_link()),
+            _ => print(view.to_toml().trim_end()),
+        };
     }
     let names = shipped_names(&assets);
     // One broken mod does not hide the other views.

@@ -8,6 +8,10 @@ use starlens_engine::galaxy::{BakedField, Field, FieldOptions, Pace};
 use starlens_engine::sensor::{Lens, SensorSettings};
 
 use super::{ProjectionKind, View};
+use crate::universe;
+
+/// Rises whenever the generator of stars or that of their planets changes.
+const GENERATOR_VERSION: u32 = universe::stars::GENERATOR_VERSION + universe::GENERATOR_VERSION - 1;
 
 /// Which galaxy a view shows, and what it may cost.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -17,6 +21,8 @@ pub struct GalaxyView {
     pub field: String,
     /// Places the textures.
     pub seed: u64,
+    /// The version of the generator that made its stars and their planets.
+    pub generator: u32,
     /// Multiplies all dust. 0 is the dust-free control.
     pub dust_scale: f64,
     /// False replaces the textures by their means.
@@ -28,7 +34,8 @@ pub struct GalaxyView {
 impl Default for GalaxyView {
     fn default() -> Self {
         let FieldOptions { seed, dust_scale, noise } = FieldOptions::default();
-        Self { field: "milky-way".to_owned(), seed, dust_scale, noise, budget_ms: 1.0 }
+        let (field, generator) = ("milky-way".to_owned(), GENERATOR_VERSION);
+        Self { field, seed, generator, dust_scale, noise, budget_ms: 1.0 }
     }
 }
 
@@ -38,8 +45,36 @@ impl GalaxyView {
         if self.field.trim().is_empty() {
             return Err(BadValue::new("field", "is empty", "Name a field, such as \"v4\"."));
         }
+        // TOML's integers are signed.
+        BadValue::check_range("seed", self.seed, 0, i64::MAX as u64)?;
+        BadValue::check_range("generator", self.generator, 1, u32::MAX)?;
         BadValue::check_range("dust_scale", self.dust_scale, 0.0, 8.0)?;
         BadValue::check_range("budget_ms", self.budget_ms, 0.05, 10_000.0)
+    }
+
+    /// Readies a stored view's galaxy to replace `present`, and says how the player will find it
+    /// changed: by another seed, which is obeyed, or by another generator, which cannot be.
+    pub fn take_over_from(&mut self, present: &Self) -> Option<String> {
+        let generator = std::mem::replace(&mut self.generator, GENERATOR_VERSION);
+        let of_seed = (self.seed != present.seed).then(|| {
+            format!(
+                "This view is of the galaxy with seed {}, not {}, so its generated stars, planets \
+                 and clouds are other ones.",
+                self.seed, present.seed
+            )
+        });
+        let of_generator = (generator != GENERATOR_VERSION).then(|| {
+            format!(
+                "This view was saved with generator {generator}, and this Starlens has generator \
+                 {GENERATOR_VERSION}. Real stars and bodies are as they were; generated ones differ."
+            )
+        });
+        of_seed.into_iter().chain(of_generator).reduce(|first, second| format!("{first} {second}"))
+    }
+
+    /// Whether its field is a file's path, and not the name of a record.
+    pub fn names_a_file(&self) -> bool {
+        self.field.contains(['/', '\\']) || self.field.trim().to_lowercase().ends_with(".toml")
     }
 
     /// How it seeds and scales its field.

@@ -1,11 +1,11 @@
-//! Views from shipped names, files and `--set`.
+//! Views from shipped names, files, links and `--set`.
 
 use std::path::Path;
 
 use starlens_engine::files::{Assets, BadValue, Problem, TomlFile, check_version, suggest};
 use toml::{Table, Value};
 
-use super::{CameraView, FORMAT_VERSION, OPENING, View};
+use super::{CameraView, FORMAT_VERSION, OPENING, View, link};
 use crate::universe::System;
 
 const FOLDER: &str = "data/views";
@@ -13,7 +13,7 @@ const FOLDER: &str = "data/views";
 /// A view as the command line names it.
 #[derive(clap::Args, Clone, Debug)]
 pub struct ViewArgs {
-    /// A name from `starlens views`, a TOML file, or a photo that Starlens took
+    /// A name from `starlens views`, a TOML file, a starlens:// link, or a photo that Starlens took
     #[arg(value_name = "VIEW", default_value = OPENING)]
     pub view: String,
     /// Override a key of the view with a TOML value or a bare word, such as lens.fov_deg=40
@@ -22,9 +22,13 @@ pub struct ViewArgs {
 }
 
 impl ViewArgs {
-    /// The view that these arguments describe.
+    /// The view that these arguments describe. It warns if another generator made its stars.
     pub fn load(&self, assets: &Assets) -> Result<View, Problem> {
-        View::load(assets, &self.view, &self.sets)
+        let view = View::load(assets, &self.view, &self.sets)?;
+        if let Some(notice) = view.galaxy.clone().take_over_from(&view.galaxy) {
+            tracing::warn!("{notice}");
+        }
+        Ok(view)
     }
 }
 
@@ -35,9 +39,37 @@ pub fn shipped_names(assets: &Assets) -> Vec<String> {
 }
 
 impl View {
-    /// A shipped view, a file or a photo's view, with each `KEY=VALUE` of `sets` applied in turn.
+    /// A shipped view, a file, a link or a photo's view, with each `KEY=VALUE` of `sets` applied.
     pub fn load(assets: &Assets, name: &str, sets: &[String]) -> Result<Self, Problem> {
-        Self::from_parts(assets, &find(assets, name)?, sets)
+        if !link::is_link(name) {
+            return Self::from_parts(assets, &find(assets, name)?, sets);
+        }
+        let file = link::file_of(name)?;
+        let opened = parse(&file).and_then(|view| view.refuse_paths(&file));
+        (opened.and_then(|()| Self::from_parts(assets, &file, sets)))
+            .map_err(|problem| Problem { line: None, ..problem })
+    }
+
+    /// The view that a file holds, without asking whether the bodies that it names exist.
+    pub fn parse(file: &TomlFile) -> Result<Self, Problem> {
+        let view = parse(file)?;
+        view.validate().map_err(|bad| file.blame(bad))?;
+        Ok(view)
+    }
+
+    /// [`View::to_toml`], unless the file at `path` could not be read back.
+    pub(crate) fn to_checked_toml(&self, path: &Path) -> Result<String, Problem> {
+        let blame = |bad| TomlFile::new(path.display().to_string(), "").blame(bad);
+        self.validate().map(|()| self.to_toml()).map_err(blame)
+    }
+
+    /// A link or a mod comes from a stranger, who may not choose which files are opened.
+    pub(crate) fn refuse_paths(&self, file: &TomlFile) -> Result<(), Problem> {
+        if !self.galaxy.names_a_file() {
+            return Ok(());
+        }
+        let remedy = "Put the field in data/fields/ of the mods folder, and give its name alone.";
+        Err(file.blame(BadValue::new("galaxy.field", "names a file", remedy)))
     }
 
     /// The view that a file holds.
@@ -74,7 +106,10 @@ fn find(assets: &Assets, name: &str) -> Result<TomlFile, Problem> {
     let wanted = name.trim().to_lowercase().replace(['_', ' '], "-");
     let path = Path::new(name);
     match names.iter().find(|known| known.to_lowercase() == wanted) {
-        Some(known) => assets.toml(&format!("{FOLDER}/{known}.toml")),
+        Some(known) => {
+            let file = assets.toml(&format!("{FOLDER}/{known}.toml"))?;
+            parse(&file)?.refuse_paths(&file).map(|()| file)
+        }
         None if path.exists() || path.extension().is_some() => {
             crate::photo::stored_view(path)?.map_or_else(|| TomlFile::read(path), Ok)
         }

@@ -2,6 +2,8 @@
 
 mod camera;
 pub mod galaxy;
+pub(crate) mod keys;
+mod link;
 mod loading;
 mod show;
 pub mod stars;
@@ -14,6 +16,7 @@ use starlens_engine::upscale::Picture;
 
 pub use self::camera::{CameraView, ProjectionKind};
 use self::galaxy::GalaxyView;
+pub use self::link::is_link;
 pub use self::loading::{ViewArgs, shipped_names};
 pub use self::show::Show;
 use self::stars::StarsView;
@@ -24,6 +27,9 @@ pub const OPENING: &str = "first-light";
 
 /// The newest format that this build reads.
 const FORMAT_VERSION: u32 = 1;
+
+/// So that any view fits a link and a JPEG's comment.
+const MOST_DESCRIPTION_LETTERS: usize = 2000;
 
 /// Afternoon over Africa, as seen from the start of the journey.
 const DEFAULT_TIME: &str = "2027-05-22T13:00:00Z";
@@ -90,6 +96,11 @@ impl View {
     /// Refuses, by key, a value that no picture could have.
     pub fn validate(&self) -> Result<(), BadValue> {
         BadValue::check_range("journey", self.journey.unwrap_or(0.0), 0.0, 1.0)?;
+        let letters = self.description.chars().count();
+        if letters > MOST_DESCRIPTION_LETTERS {
+            let remedy = format!("Shorten it to {MOST_DESCRIPTION_LETTERS}.");
+            return Err(BadValue::new("description", format!("has {letters} letters"), remedy));
+        }
         let is_perspective = self.camera.projection == ProjectionKind::Perspective;
         let tables = [
             ("camera", self.camera.validate()),
@@ -107,5 +118,9 @@ impl View {
     /// A file that reads back as this view.
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("every part of a view has a TOML form")
+    }
+
+    pub(crate) fn to_table(&self) -> toml::Table {
+        toml::Table::try_from(self).expect("every part of a view has a TOML form")
     }
 }
