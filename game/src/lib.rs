@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod atlas;
 pub mod cli;
 pub mod observatory;
 pub mod photo;

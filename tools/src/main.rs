@@ -1,6 +1,7 @@
 //! The `starlens-tools` command: packs the shipped data and imports users' own.
 
 mod constellations;
+mod atlas;
 mod dust;
 mod dust_cube;
 mod globulars;
@@ -21,6 +22,8 @@ enum Command {
     ImportDust(dust_cube::Args),
     /// Rebuild the shipped constellation figures from their source
     PackConstellations(constellations::Args),
+    /// Rebuild the shipped list of clusters, nebulae and galaxies from OpenNGC
+    PackAtlas(atlas::Args),
     /// Rebuild the shipped globular clusters from their sources
     PackGlobulars(globulars::Args),
     /// Rebuild the shipped star catalogue from its sources
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
         Command::ImportStars(args) => stars::import::run(&args),
         Command::ImportDust(args) => dust_cube::run(&args),
         Command::PackConstellations(args) => constellations::run(&args),
+        Command::PackAtlas(args) => atlas::run(&args),
         Command::PackGlobulars(args) => globulars::run(&args),
         Command::PackStars(args) => stars::pack::run(&args),
         Command::PackMaps(args) => maps::run(&args),

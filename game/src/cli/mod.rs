@@ -50,7 +50,7 @@ enum Command {
     Check(check::Args),
     /// Sample, calibrate or draw the galaxy with the f64 reference
     Galaxy(galaxy::Args),
-    /// Find a body or a star
+    /// Find a body, star, constellation, cluster, nebula or galaxy, and say what is known of it
     Where(locate::Args),
 }
 

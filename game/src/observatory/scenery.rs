@@ -65,6 +65,13 @@ impl<'a> Sightlines<'a> {
     }
 }
 
+impl Observatory {
+    /// From the eye to where a body of the present system appears.
+    pub fn sightline_m(&self, id: BodyId) -> DVec3 {
+        Sightlines::new(self.system(), &self.pose, self.now()).to(id).centre_m
+    }
+}
+
 /// Builds each frame's list of bodies, and fetches the maps of those that are near.
 pub struct Scenery {
     library: MapLibrary,

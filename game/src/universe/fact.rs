@@ -81,7 +81,7 @@ impl System {
 }
 
 /// Three significant figures, or a whole number with its thousands apart.
-fn figure(value: f64) -> String {
+pub(crate) fn figure(value: f64) -> String {
     if value != 0.0 && !(1e-4..1e9).contains(&value.abs()) {
         return format!("{value:.2e}");
     }
@@ -94,7 +94,7 @@ fn figure(value: f64) -> String {
     groups.join(",")
 }
 
-fn radius(metres: f64, is_star: bool) -> String {
+pub(crate) fn radius(metres: f64, is_star: bool) -> String {
     match is_star && (metres / SUN_RADIUS_M - 1.0).abs() > 1e-9 {
         true => format!("{} × the Sun's", figure(metres / SUN_RADIUS_M)),
         false => length(metres),
@@ -117,7 +117,7 @@ fn mass(kg: f64) -> String {
     }
 }
 
-fn temperature(kelvin: f64) -> String {
+pub(crate) fn temperature(kelvin: f64) -> String {
     match kelvin < 2000.0 {
         true => format!("{kelvin:.0} K ({} °C)", (kelvin - ZERO_CELSIUS_K).round() as i32),
         false => format!("{} K", figure((kelvin / 10.0).round() * 10.0)),

@@ -4,7 +4,7 @@ mod body;
 mod census;
 mod clock;
 mod constellation;
-mod fact;
+pub(crate) mod fact;
 pub mod frames;
 mod instant;
 mod orbit;

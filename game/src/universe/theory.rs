@@ -1,6 +1,6 @@
 //! Planetary and lunar theories, made cheap enough to ask many times a frame.
 
-use std::cell::Cell;
+use std::sync::{Mutex, PoisonError};
 
 use glam::DVec3;
 use sofars::consts::DJ00;
@@ -18,8 +18,14 @@ pub type Series = fn(f64) -> RectangularCoordinates;
 /// A planet's path: cubics through the series' values at evenly spaced knots.
 ///
 /// The knots depend on the date alone, so what is remembered never changes an answer.
-#[derive(Clone, Debug, Default)]
-pub struct Knots([Cell<Option<(i64, DVec3)>>; KEPT_KNOTS]);
+#[derive(Debug, Default)]
+pub struct Knots(Mutex<[Option<(i64, DVec3)>; KEPT_KNOTS]>);
+
+impl Clone for Knots {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
 
 impl Knots {
     /// The step from the Sun to the planet, `days` after J2000.
@@ -32,12 +38,13 @@ impl Knots {
             -(t + 1.0) * t * (t - 2.0) / 2.0,
             (t + 1.0) * t * (t - 1.0) / 6.0,
         ];
-        let knot = |index: i64| {
-            let slot = &self.0[index.rem_euclid(KEPT_KNOTS as i64) as usize];
-            let kept = slot.get().filter(|(kept, _)| *kept == index);
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut knot = |index: i64| {
+            let slot = &mut slots[index.rem_euclid(KEPT_KNOTS as i64) as usize];
+            let kept = slot.filter(|(kept, _)| *kept == index);
             let knot =
                 kept.unwrap_or_else(|| (index, exact_m(series, index as f64 * spacing_days)));
-            slot.set(Some(knot));
+            *slot = Some(knot);
             knot.1
         };
         (index as i64 - 1..).zip(lagrange).map(|(index, weight)| knot(index) * weight).sum()

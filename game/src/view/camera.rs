@@ -58,6 +58,9 @@ pub struct CameraView {
 }
 
 impl CameraView {
+    /// The edge of the Local Group.
+    pub const FARTHEST_PC: f64 = 1e6;
+
     /// The keys that give the ground under the eye.
     const GROUND: &[&str] = &["latitude_deg", "longitude_deg", "from_noon_deg", "height_km"];
     /// The keys that give a direction from the local horizon.

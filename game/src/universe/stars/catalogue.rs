@@ -53,6 +53,22 @@ pub struct Catalogue {
     /// From a duplicate to the star that stands for it.
     merged: FxHashMap<RealStar, RealStar>,
     drawn: OnceLock<Arc<StarList>>,
+    by_star: OnceLock<ByStar>,
+}
+
+/// Sorted pairs that find all of one star's names without a search through every name.
+#[derive(Debug)]
+struct ByStar {
+    /// For each file, a star's index and that of one of its names.
+    names: Vec<Vec<(u32, u32)>>,
+    /// A star and a duplicate of it.
+    duplicates: Vec<(RealStar, RealStar)>,
+}
+
+/// What a key is paired with, in sorted pairs.
+fn paired_with<K: Ord, V: Copy>(key: K, pairs: &[(K, V)]) -> impl Iterator<Item = V> {
+    let first = pairs.partition_point(|pair| pair.0 < key);
+    pairs[first..].iter().take_while(move |pair| pair.0 == key).map(|pair| pair.1)
 }
 
 impl Catalogue {
@@ -123,14 +139,12 @@ impl Catalogue {
 
     /// Everything a star answers to, the best title first.
     pub fn names(&self, star: RealStar) -> Vec<String> {
-        let mut entries = vec![star];
-        entries.extend(self.merged.keys().filter(|&&other| self.kept(other) == star));
-        entries[1..].sort_unstable();
+        let by_star = self.by_star();
         let mut names: Vec<String> = Vec::new();
-        for entry in entries {
-            let labels = self.files[entry.file as usize].1.names.iter();
-            let own =
-                labels.filter(|label| label.0 == entry.index).map(|label| label.1.to_string());
+        for entry in std::iter::once(star).chain(paired_with(star, &by_star.duplicates)) {
+            let file = entry.file as usize;
+            let own = paired_with(entry.index, &by_star.names[file])
+                .map(|label| self.files[file].1.names[label as usize].1.to_string());
             for name in own.chain([self.designation(entry)]) {
                 if !names.contains(&name) {
                     names.push(name);
@@ -139,6 +153,24 @@ impl Catalogue {
         }
         names.sort_by_key(|name| rank(name));
         names
+    }
+
+    /// Every name that is not a star's own number, with its star.
+    pub fn labels(&self) -> impl Iterator<Item = (&str, RealStar)> {
+        (0..self.files.len()).flat_map(|file| self.names_from(file, ""))
+    }
+
+    fn by_star(&self) -> &ByStar {
+        fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+            let mut items: Vec<T> = items.collect();
+            items.sort_unstable();
+            items
+        }
+        let of_file = |file: &StarFile| sorted(file.names.iter().map(|label| label.0).zip(0..));
+        self.by_star.get_or_init(|| ByStar {
+            names: self.files.iter().map(|(_, file)| of_file(file)).collect(),
+            duplicates: sorted(self.merged.keys().map(|&other| (self.kept(other), other))),
+        })
     }
 
     /// Finds a star by proper name, Bayer or Flamsteed designation, or catalogue number, in any

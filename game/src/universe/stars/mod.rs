@@ -19,6 +19,7 @@ pub use facts::{Distance, MAG_PER_OPTICAL_DEPTH, StarFacts};
 pub use file::{Label, MOST_STARS_IN_FILE, StarFile, StarRecord};
 pub use generated::{Address, GENERATOR_VERSION, Generator, LuminosityFunction};
 pub use names::greek_letter;
-pub use picker::Picker;
+pub(crate) use names::{rank, search_key, spelled_out};
+pub use picker::{EDGE_PENALTY_MAG, Picker};
 pub use selection::{Cone, Selection, Wish};
 pub use streamer::{StarStreamer, StarsInput};

@@ -45,6 +45,11 @@ static ABBREVIATION_BY_NAME: LazyLock<FxHashMap<String, String>> = LazyLock::new
     names.map(|(name, short)| (words(name).concat(), short.to_lowercase())).collect()
 });
 
+static GENITIVE_BY_ABBREVIATION: LazyLock<FxHashMap<String, Vec<String>>> = LazyLock::new(|| {
+    let entries = CONSTELLATIONS.split(',').filter_map(|entry| entry.split_once(' '));
+    entries.map(|(short, genitive)| (short.to_lowercase(), words(genitive))).collect()
+});
+
 /// The Greek letter that a word such as `Alp` or `alpha` names.
 pub fn greek_letter(word: &str) -> Option<&'static str> {
     GREEK_BY_NAME.get(word.to_lowercase().as_str()).copied()
@@ -53,7 +58,7 @@ pub fn greek_letter(word: &str) -> Option<&'static str> {
 /// What all spellings of a name share: `Alpha¹ Centauri` and `α1 Cen` both give `α1cen`.
 ///
 /// Catalogue files are sorted by this, so a change here is a change of their format.
-pub(super) fn search_key(name: &str) -> String {
+pub(crate) fn search_key(name: &str) -> String {
     let mut words = words(name);
     let Some(first) = words.first_mut() else { return String::new() };
     if matches!(first.as_str(), "gl" | "gliese") {
@@ -73,6 +78,25 @@ pub(super) fn search_key(name: &str) -> String {
         }
     }
     words.concat()
+}
+
+/// A name's words in Latin letters, none abbreviated: `α¹ Cen` is `alpha`, `1`, `centauri`.
+pub(crate) fn spelled_out(name: &str) -> Vec<String> {
+    let mut latin = String::new();
+    for letter in name.chars().flat_map(char::to_lowercase).map(plain) {
+        let greek = || GREEK.split(',').find(|entry| entry.starts_with(letter))?.split(' ').nth(1);
+        match (!letter.is_ascii()).then(greek).flatten() {
+            Some(word) => latin.extend([" ", word, " "]),
+            None => latin += deunicode::deunicode_char(letter).unwrap_or(" "),
+        }
+    }
+    let words = words(&latin.replace('\'', "")).into_iter().enumerate();
+    words
+        .flat_map(|(place, word)| match GENITIVE_BY_ABBREVIATION.get(&word) {
+            Some(genitive) if place > 0 => genitive.clone(),
+            _ => vec![word],
+        })
+        .collect()
 }
 
 /// Runs of letters or of digits, in plain lower case.
@@ -106,7 +130,7 @@ fn plain(character: char) -> char {
 }
 
 /// Lower is better as a title: proper names, then Bayer's letters, Flamsteed's numbers, the rest.
-pub(super) fn rank(name: &str) -> u8 {
+pub(crate) fn rank(name: &str) -> u8 {
     let words = words(name);
     let in_constellation = words.iter().skip(1).any(|word| ABBREVIATION_BY_NAME.contains_key(word));
     match name.chars().next() {

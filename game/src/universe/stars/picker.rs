@@ -11,7 +11,7 @@ use super::selection::Cone;
 use super::{Catalogue, RealStar, StarFacts};
 
 /// A star at the edge of the tolerance must be this much brighter than one dead centre to win.
-const EDGE_PENALTY_MAG: f64 = 4.0;
+pub const EDGE_PENALTY_MAG: f64 = 4.0;
 /// Dust is traced for this many of the likeliest stars.
 const MOST_TRACED: usize = 64;
 /// No star is larger.
