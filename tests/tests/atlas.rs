@@ -67,7 +67,8 @@ fn the_first_answer_is_what_was_meant() {
 fn every_answer_is_a_different_object_that_has_the_name_shown() {
     for typed in ["a", "m 1", "alpha", "hd 1", "cluster", "andromeda", "m13", "sirius"] {
         let hits = search(typed);
-        let objects: Vec<_> = hits.iter().map(|hit| hit.object(&UNIVERSE, now()).unwrap()).collect();
+        let objects: Vec<_> =
+            hits.iter().map(|hit| hit.object(&UNIVERSE, now()).unwrap()).collect();
         assert!((1..=8).contains(&hits.len()), "{typed}");
         for (index, (hit, object)) in hits.iter().zip(&objects).enumerate() {
             assert_eq!((&*hit.name, &*hit.kind), (object.name(), object.kind()));
@@ -75,7 +76,8 @@ fn every_answer_is_a_different_object_that_has_the_name_shown() {
             assert!(!objects[..index].contains(object), "{typed}: {} twice", hit.name);
         }
     }
-    for nothing in ["", " ", "?!", "\u{0}", "zzzzqqq", "HIP 999999", "M 999", &"a".repeat(1 << 20)] {
+    for nothing in ["", " ", "?!", "\u{0}", "zzzzqqq", "HIP 999999", "M 999", &"a".repeat(1 << 20)]
+    {
         assert_eq!(search(nothing), []);
     }
 }
@@ -150,7 +152,10 @@ impl Sky {
     fn click(&self, name: &str, miss_deg: f64) -> Option<String> {
         let Stage { observatory, view, .. } = &self.0;
         let toward = find(name).position(observatory.now()).metres_from(observatory.eye());
-        let aside = DQuat::from_axis_angle(toward.normalize().any_orthonormal_vector(), miss_deg.to_radians());
+        let aside = DQuat::from_axis_angle(
+            toward.normalize().any_orthonormal_vector(),
+            miss_deg.to_radians(),
+        );
         let pointer = Pointer { ray: aside * toward, reach_rad: 0.6_f64.to_radians() };
         let picked = ATLAS.pick(observatory, &view.show, self.0.star_picker(), pointer);
         picked.map(|object| object.name().to_owned())

@@ -118,7 +118,8 @@ impl Object {
         }
         if kind == "galaxy" {
             let km_s = self.redshift? * METRES_PER_LIGHT_SECOND / 1e3;
-            return (km_s >= LEAST_RECESSION_KM_S).then(|| (1e6 * km_s / HUBBLE_KM_S_PER_MPC, true));
+            return (km_s >= LEAST_RECESSION_KM_S)
+                .then(|| (1e6 * km_s / HUBBLE_KM_S_PER_MPC, true));
         }
         // An open cluster's parallax is the mean of many stars', and a nebula's is one star's.
         let parallax_mas = self.parallax.filter(|&mas| mas >= LEAST_PARALLAX_MAS)?;

@@ -1,7 +1,7 @@
 //! The `starlens-tools` command: packs the shipped data and imports users' own.
 
-mod constellations;
 mod atlas;
+mod constellations;
 mod dust;
 mod dust_cube;
 mod globulars;

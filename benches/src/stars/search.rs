@@ -54,7 +54,8 @@ pub fn measure() -> anyhow::Result<Row> {
     let path = mods.path().join(CATALOGUE_FOLDER).join("rows.stars");
     create_atomically(&path, |to| file.write(to, Compression::none()))?;
     let assets = Assets::with_mods(mods.path())?;
-    let universe = Universe::load(&assets, &GalaxyView { field: "v4".into(), ..Default::default() })?;
+    let universe =
+        Universe::load(&assets, &GalaxyView { field: "v4".into(), ..Default::default() })?;
     universe.field()?;
     let (atlas, index_ms) = timed(|| Atlas::new(&assets, &universe));
     let atlas = atlas?;

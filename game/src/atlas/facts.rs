@@ -134,7 +134,8 @@ fn equatorial(direction: DVec3) -> String {
     let (ra_rad, dec_rad) = sofars::vm::c2s(&icrf_from_world(direction).to_array());
     let sexagesimal = |seconds: u32| (seconds / 3600, seconds / 60 % 60, seconds % 60);
     let (h, m, s) = sexagesimal((ra_rad.to_degrees() * 240.0).round().rem_euclid(DAYSEC) as u32);
-    let (degrees, minutes, seconds) = sexagesimal((dec_rad.to_degrees().abs() * 3600.0).round() as u32);
+    let (degrees, minutes, seconds) =
+        sexagesimal((dec_rad.to_degrees().abs() * 3600.0).round() as u32);
     let sign = if dec_rad < 0.0 { '−' } else { '+' };
     format!("{h:02}h {m:02}m {s:02}s, {sign}{degrees:02}° {minutes:02}′ {seconds:02}″")
 }

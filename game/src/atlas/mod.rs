@@ -105,9 +105,12 @@ impl Atlas {
             universe.field()?;
         }
         let offered = hits.iter().filter(|hit| !hit.is_exact);
-        let offered: Vec<_> = offered.map(|hit| &**hit.alias.as_ref().unwrap_or(&hit.name)).collect();
+        let offered: Vec<_> =
+            offered.map(|hit| &**hit.alias.as_ref().unwrap_or(&hit.name)).collect();
         let remedy = match offered.is_empty() {
-            true => "Give a name or a catalogue's number, such as Vega, \"HIP 91262\" or M57.".into(),
+            true => {
+                "Give a name or a catalogue's number, such as Vega, \"HIP 91262\" or M57.".into()
+            }
             false => format!("Did you mean `{}`?", offered.join("` or `")),
         };
         Err(Problem::new(name, "nothing has this name", remedy))

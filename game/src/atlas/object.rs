@@ -30,7 +30,9 @@ impl PartialEq for Object {
             (Self::Body(a, a_id), Self::Body(b, b_id)) => (a, a_id) == (b, b_id),
             (Self::DeepSky(a), Self::DeepSky(b)) => a == b,
             (Self::Constellation(a), Self::Constellation(b)) => a == b,
-            _ => (self.star().zip(other.star())).is_some_and(|(a, b)| a.designation == b.designation),
+            _ => {
+                (self.star().zip(other.star())).is_some_and(|(a, b)| a.designation == b.designation)
+            }
         }
     }
 }

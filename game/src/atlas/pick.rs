@@ -68,20 +68,23 @@ impl Atlas {
         if let Some((hidden_m, globe)) = blocked.min_by(|a, b| a.0.total_cmp(&b.0)) {
             // A moon in transit is always the fainter, and is meant if it is near the pointer.
             let in_front = candidates.iter().filter(|it| it.distance_m < hidden_m);
-            let moon = in_front.filter(|it| it.object.radius_m() < it.distance_m * pointer.reach_rad);
+            let moon =
+                in_front.filter(|it| it.object.radius_m() < it.distance_m * pointer.reach_rad);
             let best = moon.min_by(|a, b| a.score.total_cmp(&b.score));
             return Some(best.map_or(globe, |moon| &moon.object).clone());
         }
         if show.stars {
             let drawn = stars.and_then(|stars| stars.pick(eye_pc, pointer.ray, pointer.reach_rad));
             let is_cluster = |star: &StarFacts| self.deep_sky.iter().any(|it| it.is_named(star));
-            let others = drawn.into_iter().filter(|star| !is_cluster(star)).chain([StarFacts::sun()]);
+            let others =
+                drawn.into_iter().filter(|star| !is_cluster(star)).chain([StarFacts::sun()]);
             let others = others.filter(|star| star.designation != system.host().designation);
             candidates.extend(others.filter_map(|facts| star(observatory, facts, pointer)));
         }
         let shown = self.deep_sky.iter().filter(|object| is_shown(object, show));
         let shown = shown.map(|object| (Object::DeepSky(object.clone()), object));
-        candidates.extend(shown.filter_map(|(it, facts)| deep_sky(observatory, it, facts, pointer)));
+        candidates
+            .extend(shown.filter_map(|(it, facts)| deep_sky(observatory, it, facts, pointer)));
         candidates.into_iter().min_by(|a, b| a.score.total_cmp(&b.score)).map(|best| best.object)
     }
 }
