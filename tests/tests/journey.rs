@@ -137,13 +137,19 @@ fn the_wheel_falls_on_every_frame_from_its_ceiling_to_two_metres_above_a_moon() 
     observatory.advance(10.0);
     assert!((height_m(&observatory) / METRES_PER_LIGHT_YEAR - 110_000.0).abs() < 1e-3);
     observatory.set_clock(Clock { paused: false, ..observatory.clock() });
-    let outward = -forward(&observatory);
+    let titan = observatory.system().find("Titan").unwrap();
+    // Low down the eye turns with the ground, so it is still in Titan's axes and not the world's.
+    let outward = |it: &Observatory| {
+        let outward = offset_m(it, "Titan").normalize();
+        [outward, it.system().orientation(titan, it.now()).inverse() * outward]
+    };
     while height_m(&observatory) > 2.0 + 1e-6 {
-        let before_m = height_m(&observatory);
+        let (before_m, before) = (height_m(&observatory), outward(&observatory));
+        let axes = usize::from(observatory.is_standing());
         observatory.wheel(0.2);
         observatory.advance(FRAME_S);
         assert!(height_m(&observatory) < before_m);
-        let astray = offset_m(&observatory, "Titan").normalize().distance(outward);
+        let astray = outward(&observatory)[axes].distance(before[axes]);
         assert!(astray < 1e-9, "it shakes at {before_m} m");
     }
 }

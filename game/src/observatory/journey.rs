@@ -1,12 +1,14 @@
 //! The journey from Earth orbit to 30 kpc above the galactic centre, looking back at Earth.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
-use glam::{DQuat, DVec3, FloatExt};
+use glam::{DQuat, DVec3};
 use starlens_engine::camera::direction_from_lb;
 
-use super::pose::{Anchor, Pose, facing};
-use crate::universe::{BodyId, Instant, Position, Universe};
+use super::ease;
+use super::pose::{Anchor, Pose, aimed, facing, shortest};
+use crate::universe::{BodyId, Instant, Position, System, Universe};
 
 /// How long the whole journey takes, either way.
 pub const JOURNEY_SECONDS: f64 = 36.0;
@@ -30,12 +32,9 @@ pub fn journey_progress_at(seconds: f64) -> f64 {
     ease(seconds / JOURNEY_SECONDS)
 }
 
-fn ease(t: f64) -> f64 {
-    t.smoothstep(0.0, 1.0)
-}
-
 /// The journey's path at one instant. Progress is linear in the logarithm of distance.
 pub struct Route {
+    home: Arc<System>,
     earth: BodyId,
     start_m: f64,
     /// From Earth to the end.
@@ -46,6 +45,7 @@ impl Route {
     pub fn new(universe: &Universe, now: Instant) -> Self {
         let (system, earth) = (universe.home(), universe.earth());
         Self {
+            home: system.clone(),
             earth,
             start_m: system.record(earth).radii_m().x + START_HEIGHT_M,
             end_m: Position::from_pc(END_PC).metres_from(system.position(earth, now)),
@@ -66,7 +66,7 @@ impl Route {
         let orientation = (winding * start.slerp(end, climb)).normalize();
         let distance_m = self.start_m * (self.log_span() * progress).exp();
         let offset_m = orientation * DVec3::Z * distance_m;
-        Pose { anchor: Anchor::Body(self.earth), offset_m, orientation }
+        Pose { system: self.home.clone(), anchor: Anchor::Body(self.earth), offset_m, orientation }
     }
 
     /// The progress at a distance from Earth's centre, perhaps outside 0 to 1.
@@ -96,10 +96,7 @@ impl Travel {
     /// `start` is relative to Earth's centre.
     pub fn new(route: &Route, start: &Pose, to: f64) -> Self {
         let from = route.progress_at(start.offset_m.length());
-        let backward = start.orientation * DVec3::Z;
-        let homeward = DQuat::from_rotation_arc(backward, start.offset_m.normalize_or(backward))
-            * start.orientation;
-        let shortest = |turn: DQuat| (turn * turn.w.signum()).to_scaled_axis();
+        let homeward = aimed(start.orientation, -start.offset_m);
         let swing = shortest(homeward * route.pose(from).orientation.inverse());
         let glance = shortest(homeward.inverse() * start.orientation);
         let turning_s = swing.length().max(glance.length()) / TURN_RAD_S;

@@ -1,58 +1,81 @@
-//! The camera and how it travels, and the Solar System as it looks from there.
+//! The camera and how it travels, and the present system as it looks from there.
 
+mod going;
 mod journey;
 mod maps;
+mod neighbourhood;
 mod placement;
 mod pose;
 mod scenery;
+mod steering;
+mod trip;
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, FloatExt};
 use starlens_engine::camera::{Camera, Projection};
 use starlens_engine::files::{BadValue, Problem};
 
+use self::going::Gaze;
+pub use self::going::Target;
 pub use self::journey::{JOURNEY_SECONDS, journey_progress_at};
 use self::journey::{Route, Travel};
 pub use self::maps::Loading;
+use self::neighbourhood::{StarWatch, keep_above_ground};
 use self::pose::{Anchor, Pose};
 pub use self::scenery::Scenery;
+pub use self::steering::Helm;
+use self::steering::Steering;
+use self::trip::Trip;
 use crate::universe::{BodyId, Clock, Instant, Position, System, Universe};
 use crate::view::View;
 use crate::view::galaxy::GalaxyView;
 
-/// A notch of the wheel changes height by this natural logarithm.
-const LOG_HEIGHT_PER_NOTCH: f64 = 0.25;
-/// The wheel's steps are smoothed over about this long.
-const WHEEL_LAG_S: f64 = 0.1;
+/// Circling goes round once in about a minute.
+const CIRCLING_PICTURES_PER_S: f64 = 0.04;
 
 /// An eye in the universe, and the clock that the universe follows.
 #[derive(Clone, Debug)]
 pub struct Observatory {
     universe: Universe,
-    /// The system that the eye is in, or was last in.
-    system: Arc<System>,
     clock: Clock,
     pose: Pose,
-    travel: Option<Travel>,
+    motion: Motion,
+    steering: Steering,
+    stars: StarWatch,
     /// The point of the journey that the eye is exactly on, if any.
     on_route: Option<f64>,
-    /// What the wheel has asked for and the eye has yet to do.
-    log_height_owed: f64,
+    speed_m_s: f64,
     cut: u64,
+}
+
+/// What the eye does by itself.
+#[derive(Clone, Debug)]
+enum Motion {
+    Still,
+    Journey(Travel),
+    Trip { trip: Box<Trip>, elapsed_s: f64, duration_s: f64, ends_on_route: Option<f64> },
+    Centred(Gaze),
+    Circling,
+}
+
+/// Smooths 0 to 1 at both ends, and holds beyond them.
+fn ease(share: f64) -> f64 {
+    share.smoothstep(0.0, 1.0)
 }
 
 impl Observatory {
     /// An observatory at a view, with its clock paused.
     pub fn new(universe: &Universe, view: &View) -> Result<Self, Problem> {
         let mut observatory = Self {
-            pose: Route::new(universe, view.time).pose(0.0),
             universe: universe.clone(),
-            system: universe.home().clone(),
             clock: Clock::paused_at(view.time),
-            travel: None,
+            pose: Route::new(universe, view.time).pose(0.0),
+            motion: Motion::Still,
+            steering: Steering::default(),
+            stars: StarWatch::default(),
             on_route: None,
-            log_height_owed: 0.0,
+            speed_m_s: 0.0,
             cut: 0,
         };
         observatory.open(view)?;
@@ -61,18 +84,29 @@ impl Observatory {
 
     /// Jumps to a view's place and instant, and pauses there.
     pub fn open(&mut self, view: &View) -> Result<(), Problem> {
-        let blame = |bad: BadValue| {
-            Problem::new("the view", format!("`camera.{}` {}", bad.key, bad.cause), bad.remedy)
-        };
         let universe = self.universe.in_galaxy(&view.galaxy);
-        let system = universe.system_named("star", view.camera.star.as_deref()).map_err(blame)?;
-        self.pose = placement::pose_of(view, &universe, &system).map_err(blame)?;
-        (self.universe, self.system) = (universe, system);
-        self.clock = Clock::paused_at(view.time);
+        self.pose = pose_of(view, &universe)?;
+        (self.universe, self.clock) = (universe, Clock::paused_at(view.time));
+        self.hold();
+        self.stars = StarWatch::default();
         self.on_route =
             (view.camera == view.camera.unplaced()).then(|| view.journey.unwrap_or(0.0));
-        self.hold();
         self.cut += 1;
+        Ok(())
+    }
+
+    /// Puts the eye a share of the way through the flight from one view to another, at an instant.
+    /// It is no cut, and it does not depend on where the eye was.
+    pub fn place_between(
+        &mut self,
+        [from, to]: [&View; 2],
+        share: f64,
+        now: Instant,
+    ) -> Result<(), Problem> {
+        let end = |view: &View| pose_of(view, &self.universe).map(|pose| (pose, view.time));
+        self.pose = Trip::between(end(from)?, end(to)?).pose(share, now);
+        self.clock = Clock::paused_at(now);
+        self.begin(Motion::Still);
         Ok(())
     }
 
@@ -80,41 +114,47 @@ impl Observatory {
     pub fn snapshot(&self, view: &View) -> View {
         let camera = match self.on_route {
             Some(_) => view.camera.unplaced(),
-            None => placement::camera_of(&self.pose, &self.system, view.camera.unplaced()),
+            None => placement::camera_of(&self.pose, self.now(), view.camera.unplaced()),
         };
         View { time: self.now(), journey: self.on_route, camera, ..view.clone() }
     }
 
-    /// Runs the clock, any travel and the wheel's glide for one frame of real time.
+    /// Runs the clock, any travel and the player's steering for one frame of real time.
     pub fn advance(&mut self, elapsed_s: f64) {
         self.change_time(self.clock.advanced(elapsed_s).now);
-        if let Some(mut travel) = self.travel.take() {
-            travel.advance(elapsed_s);
-            self.pose = travel.pose(&self.route());
-            self.on_route = travel.progress_on_route();
-            self.travel = (!travel.has_arrived()).then_some(travel);
-        }
-        if self.log_height_owed != 0.0 {
-            let left = self.log_height_owed * (-elapsed_s / WHEEL_LAG_S).exp();
-            let left = if left.abs() < 1e-4 { 0.0 } else { left };
-            self.pose.dolly((self.log_height_owed - left).exp(), &self.system, self.clock.now);
-            self.log_height_owed = left;
+        let before = self.eye();
+        self.advance_steering(elapsed_s);
+        self.advance_motion(elapsed_s);
+        if elapsed_s > 0.0 {
+            self.speed_m_s = self.eye().metres_from(before).length() / elapsed_s;
         }
     }
 
-    /// Orbits, or looks around when standing. `moved` is right and down, in picture heights.
-    pub fn drag(&mut self, moved: DVec2, fov_rad: f64) {
-        if moved != DVec2::ZERO && moved.is_finite() {
-            (self.travel, self.on_route) = (None, None);
-            self.pose.drag(moved, fov_rad, &self.system, self.clock.now);
-        }
-    }
-
-    /// Glides closer for positive notches and farther for negative ones.
-    pub fn wheel(&mut self, notches: f64) {
-        if notches != 0.0 && notches.is_finite() {
-            (self.travel, self.on_route) = (None, None);
-            self.log_height_owed -= notches.clamp(-400.0, 400.0) * LOG_HEIGHT_PER_NOTCH;
+    fn advance_motion(&mut self, step_s: f64) {
+        let now = self.now();
+        match &mut self.motion {
+            Motion::Still => {}
+            Motion::Journey(travel) => {
+                travel.advance(step_s);
+                self.pose = travel.pose(&Route::new(&self.universe, now));
+                self.on_route = travel.progress_on_route();
+                if travel.has_arrived() {
+                    self.motion = Motion::Still;
+                }
+                keep_above_ground(&mut self.pose, now);
+            }
+            Motion::Trip { trip, elapsed_s, duration_s, ends_on_route } => {
+                *elapsed_s += step_s;
+                self.pose = trip.pose(*elapsed_s / *duration_s, now);
+                if elapsed_s >= duration_s {
+                    (self.on_route, self.motion) = (*ends_on_route, Motion::Still);
+                }
+            }
+            Motion::Centred(gaze) => gaze.advance(step_s, &mut self.pose, now),
+            Motion::Circling => {
+                self.pose.orbit(DVec2::X * CIRCLING_PICTURES_PER_S * step_s, 1.0, now);
+                keep_above_ground(&mut self.pose, now);
+            }
         }
     }
 
@@ -126,38 +166,60 @@ impl Observatory {
         }
         self.hold();
         self.on_route = Some(progress.clamp(0.0, 1.0));
-        self.system = self.universe.home().clone();
         self.pose = self.route().pose(progress.clamp(0.0, 1.0));
     }
 
     /// Sets off from the displayed point for a point of the journey, 0 to 1.
     pub fn travel_to(&mut self, progress: f64) {
+        let (route, progress) = (self.route(), progress.clamp(0.0, 1.0));
         self.hold();
-        let from = Pose { offset_m: self.offset_from_earth_m(), ..self.pose };
-        self.system = self.universe.home().clone();
-        self.pose = Pose { anchor: Anchor::Body(self.universe.earth()), ..from };
-        self.travel = Some(Travel::new(&self.route(), &from, progress.clamp(0.0, 1.0)));
+        let home = self.universe.home();
+        let is_on_the_way = self.pose.system.star_name().is_none()
+            && self.pose.anchor.body().is_none_or(|id| id == self.universe.earth());
+        if is_on_the_way {
+            self.pose.reanchor(home, Anchor::Body(self.universe.earth()), self.clock.now);
+            self.motion = Motion::Journey(Travel::new(&route, &self.pose, progress));
+        } else {
+            self.set_off(route.pose(progress), Some(progress));
+        }
     }
 
     /// Stops where it is.
     pub fn hold(&mut self) {
-        (self.travel, self.log_height_owed) = (None, 0.0);
+        if self.is_travelling() {
+            neighbourhood::find_footing(&mut self.pose, self.clock.now);
+        }
+        (self.motion, self.steering) = (Motion::Still, Steering::default());
     }
 
     /// The point of the journey that is as far from Earth as the eye is, 0 to 1.
     pub fn progress(&self) -> f64 {
-        let by_distance = || self.route().progress_at(self.offset_from_earth_m().length());
+        let by_distance = || self.route().progress_at(self.distance_from_earth_m());
         self.on_route.unwrap_or_else(by_distance).clamp(0.0, 1.0)
     }
 
     /// The point of the journey being travelled to.
     pub fn destination(&self) -> Option<f64> {
-        self.travel.as_ref().map(Travel::destination)
+        match &self.motion {
+            Motion::Journey(travel) => Some(travel.destination()),
+            Motion::Trip { ends_on_route, .. } => *ends_on_route,
+            _ => None,
+        }
+    }
+
+    /// Whether the eye is flying somewhere by itself.
+    pub fn is_travelling(&self) -> bool {
+        matches!(self.motion, Motion::Journey(_) | Motion::Trip { .. })
     }
 
     /// Whether the next frame will differ from this one.
     pub fn is_moving(&self) -> bool {
-        self.travel.is_some() || self.log_height_owed != 0.0 || !self.clock.paused
+        let moves_itself = match &self.motion {
+            Motion::Still => false,
+            Motion::Centred(gaze) => gaze.is_turning(),
+            _ => true,
+        };
+        moves_itself || self.steering.is_moving() || !self.clock.paused
     }
 
     /// The eye, for the engine.
@@ -167,13 +229,33 @@ impl Observatory {
 
     /// Where the eye is.
     pub fn eye(&self) -> Position {
-        self.pose.anchor.position(&self.system, self.now()).moved_by(self.pose.offset_m)
+        self.pose.eye(self.now())
     }
 
     /// The body that the eye stays with, and its height above that body's ground.
     pub fn height_above(&self) -> Option<(BodyId, f64)> {
-        let ground_m = self.pose.ground_m(&self.system, self.now());
-        Some((self.pose.anchor.body()?, self.pose.offset_m.length() - ground_m))
+        Some((self.pose.anchor.body()?, self.pose.height_m(self.now())))
+    }
+
+    /// The latitude and east longitude under the eye, on the body that it stays with.
+    pub fn ground_deg(&self) -> Option<[f64; 2]> {
+        let id = self.pose.anchor.body()?;
+        Some(placement::ground_under_deg(&self.pose.system, id, self.pose.offset_m, self.now()))
+    }
+
+    /// Whether the eye turns with the ground.
+    pub fn is_standing(&self) -> bool {
+        self.pose.is_standing()
+    }
+
+    /// How far the eye is from Earth's centre.
+    pub fn distance_from_earth_m(&self) -> f64 {
+        self.offset_from_earth_m().length()
+    }
+
+    /// How fast the eye last moved in real time, apart from being carried along.
+    pub fn speed_m_s(&self) -> f64 {
+        self.speed_m_s
     }
 
     /// Changes whenever the eye or the clock jumps.
@@ -208,21 +290,41 @@ impl Observatory {
         self.universe = self.universe.in_galaxy(galaxy);
     }
 
-    /// The present star and its bodies.
+    /// The system that the eye is in, or was last in.
     pub fn system(&self) -> &Arc<System> {
-        &self.system
+        &self.pose.system
     }
 
     /// A digest of the canonical state, which no camera or picture setting changes.
     pub fn state_hash(&self, seed: u64) -> u32 {
-        self.system.state_hash(seed, self.now().tick())
+        self.universe.home().state_hash(seed, self.now().tick())
+    }
+
+    /// Leaves the route, and whatever the eye was doing.
+    fn begin(&mut self, motion: Motion) {
+        self.interrupt_travel();
+        self.motion = motion;
+    }
+
+    /// Leaves the route and any trip, but goes on centring or circling.
+    fn interrupt_travel(&mut self) {
+        self.on_route = None;
+        if self.is_travelling() {
+            self.motion = Motion::Still;
+            neighbourhood::find_footing(&mut self.pose, self.clock.now);
+        }
+    }
+
+    fn set_off(&mut self, goal: Pose, ends_on_route: Option<f64>) {
+        let now = self.now();
+        let trip = Box::new(Trip::between((self.pose.clone(), now), (goal, now)));
+        let duration_s = trip.duration_s(now);
+        self.hold();
+        self.begin(Motion::Trip { trip, elapsed_s: 0.0, duration_s, ends_on_route });
     }
 
     fn change_time(&mut self, now: Instant) {
-        if let (Anchor::Ground(id), true) = (self.pose.anchor, now != self.now()) {
-            let before = self.system.orientation(id, self.now());
-            self.pose.turn_about_anchor(self.system.orientation(id, now) * before.inverse());
-        }
+        self.pose.carry(self.clock.now, now);
         self.clock.now = now;
     }
 
@@ -233,4 +335,10 @@ impl Observatory {
     fn offset_from_earth_m(&self) -> DVec3 {
         self.eye().metres_from(self.universe.home().position(self.universe.earth(), self.now()))
     }
+}
+
+fn pose_of(view: &View, universe: &Universe) -> Result<Pose, Problem> {
+    placement::pose_of(view, universe).map_err(|bad: BadValue| {
+        Problem::new("the view", format!("`camera.{}` {}", bad.key, bad.cause), bad.remedy)
+    })
 }

@@ -1,46 +1,36 @@
 //! From a view's `[camera]` to a pose, and back.
 
+use std::sync::Arc;
+
 use glam::{DQuat, DVec3};
 use starlens_engine::camera::{direction_from_lb, lb_from_direction};
 use starlens_engine::files::BadValue;
 use starlens_engine::photometry::METRES_PER_PC;
 
 use super::journey::Route;
-use super::pose::{Anchor, Pose, facing};
+use super::pose::{Anchor, LOWEST_M, Pose, facing};
 use super::scenery::Sightlines;
 use crate::universe::frames::{SUN_PC, unit_from_degrees};
-use crate::universe::{BodyId, Instant, System, Universe};
+use crate::universe::{BodyId, Instant, Position, System, Universe};
 use crate::view::{CameraView, View};
 
-/// An eye placed this near the Sun orbits the Sun, and any other the galactic centre.
+/// Unless told otherwise, an eye this near the Sun orbits the Sun, and any other the galactic centre.
 const SOLAR_NEIGHBOURHOOD_PC: f64 = 2000.0;
 const DEFAULT_HEIGHT_RADII: f64 = 2.0;
-const EYE_LEVEL_KM: f64 = 0.002;
 
 /// The pose that a view asks for.
-pub fn pose_of(view: &View, universe: &Universe, system: &System) -> Result<Pose, BadValue> {
+pub fn pose_of(view: &View, universe: &Universe) -> Result<Pose, BadValue> {
     let (camera, now) = (&view.camera, view.time);
-    let mut up = DVec3::Y;
-    let mut pose = match (view.journey, &camera.body, camera.position_pc) {
-        (None, Some(name), _) => {
-            let (pose, vertical) = by_body(camera, system.named("body", name)?, system, now);
-            up = vertical;
-            pose
+    let system = universe.system_named("star", camera.star.as_deref())?;
+    let (mut pose, up) = match (view.journey, camera.position_pc) {
+        (None, Some(position_pc)) => {
+            (in_the_galaxy(position_pc, camera.about_pc, &system), DVec3::Y)
         }
-        (None, None, _) if camera.star.is_some() => {
-            let (pose, vertical) = by_body(camera, system.star, system, now);
-            up = vertical;
-            pose
+        (None, None) if camera.is_placed() => {
+            let body = camera.body.as_ref().map(|name| system.named("body", name)).transpose()?;
+            by_body(camera, &system, body.unwrap_or(system.star), now)
         }
-        (None, None, Some(position_pc)) => {
-            let (anchor, from_pc) = match position_pc.distance(SUN_PC) < SOLAR_NEIGHBOURHOOD_PC {
-                true => (Anchor::Body(system.star), SUN_PC),
-                false => (Anchor::GalacticCentre, DVec3::ZERO),
-            };
-            let offset_m = (position_pc - from_pc) * METRES_PER_PC;
-            Pose { anchor, offset_m, orientation: facing(DVec3::X, up) }
-        }
-        (progress, ..) => Route::new(universe, now).pose(progress.unwrap_or(0.0)),
+        (progress, _) => (Route::new(universe, now).pose(progress.unwrap_or(0.0)), DVec3::Y),
     };
     if let Some([l_deg, b_deg]) = camera.toward_lb_deg {
         pose.orientation = facing(direction_from_lb(l_deg, b_deg), DVec3::Y);
@@ -49,16 +39,33 @@ pub fn pose_of(view: &View, universe: &Universe, system: &System) -> Result<Pose
         let target = system.named("toward", name)?;
         let is_below = pose.anchor.body() == Some(target);
         let up = if is_below { system.orientation(target, now) * DVec3::Z } else { up };
-        pose.orientation = facing(Sightlines::new(system, &pose, now).to(target).centre_m, up);
+        pose.orientation = facing(Sightlines::new(&system, &pose, now).to(target).centre_m, up);
     }
     pose.orientation *= DQuat::from_rotation_z(camera.roll_deg.unwrap_or(0.0).to_radians());
     Ok(pose)
 }
 
+fn in_the_galaxy(position_pc: DVec3, about_pc: Option<DVec3>, home: &Arc<System>) -> Pose {
+    let (anchor, from_pc) = match about_pc {
+        Some(about_pc) => (Anchor::Point(Position::from_pc(about_pc)), about_pc),
+        None if position_pc.distance(SUN_PC) < SOLAR_NEIGHBOURHOOD_PC => {
+            (Anchor::Body(home.star), SUN_PC)
+        }
+        None => (Anchor::Point(Position::GALACTIC_CENTRE), DVec3::ZERO),
+    };
+    let offset_m = (position_pc - from_pc) * METRES_PER_PC;
+    Pose { system: home.clone(), anchor, offset_m, orientation: facing(DVec3::X, DVec3::Y) }
+}
+
 /// The pose of an eye placed by a body, and the vertical there.
-fn by_body(camera: &CameraView, id: BodyId, system: &System, now: Instant) -> (Pose, DVec3) {
-    let (radii_m, turned) = (system.record(id).radii_m(), system.orientation(id, now));
-    let standing = camera.standing == Some(true);
+pub fn by_body(
+    camera: &CameraView,
+    system: &Arc<System>,
+    id: BodyId,
+    now: Instant,
+) -> (Pose, DVec3) {
+    let (record, turned) = (system.record(id), system.orientation(id, now));
+    let (radii_m, standing) = (record.radii_m(), camera.standing == Some(true));
     let (offset_m, vertical) = match camera.offset_km {
         Some(offset_km) => (offset_km * 1e3, offset_km.normalize_or(DVec3::Y)),
         None => {
@@ -67,10 +74,10 @@ fn by_body(camera: &CameraView, id: BodyId, system: &System, now: Instant) -> (P
             let by_noon_deg = noon_deg + camera.from_noon_deg.unwrap_or(0.0);
             let longitude_deg = camera.longitude_deg.unwrap_or(by_noon_deg);
             let normal = unit_from_degrees(longitude_deg, camera.latitude_deg.unwrap_or(0.0));
-            let usual_km =
-                if standing { EYE_LEVEL_KM } else { DEFAULT_HEIGHT_RADII * radii_m.x / 1e3 };
-            let ground_m = radii_m * (radii_m * normal).normalize();
-            let eye_m = ground_m + normal * camera.height_km.unwrap_or(usual_km) * 1e3;
+            let usual_m = if standing { LOWEST_M } else { DEFAULT_HEIGHT_RADII * radii_m.x };
+            let outward = (radii_m * radii_m * normal).normalize();
+            let ground_m = outward * record.radius_toward_m(outward);
+            let eye_m = ground_m + normal * camera.height_km.map_or(usual_m, |km| km * 1e3);
             (turned * eye_m, turned * normal)
         }
     };
@@ -84,11 +91,18 @@ fn by_body(camera: &CameraView, id: BodyId, system: &System, now: Instant) -> (P
         facing(-offset_m, pole)
     };
     let anchor = if standing { Anchor::Ground(id) } else { Anchor::Body(id) };
-    (Pose { anchor, offset_m, orientation }, vertical)
+    (Pose { system: system.clone(), anchor, offset_m, orientation }, vertical)
+}
+
+/// The geodetic latitude and east longitude where a step from a body's centre meets its ground.
+pub fn ground_under_deg(system: &System, id: BodyId, offset_m: DVec3, now: Instant) -> [f64; 2] {
+    let radii_m = system.record(id).radii_m();
+    let normal = system.orientation(id, now).inverse() * offset_m / (radii_m * radii_m);
+    [normal.z.atan2(normal.truncate().length()), normal.y.atan2(normal.x)].map(f64::to_degrees)
 }
 
 /// `blank` with the keys that give this pose.
-pub fn camera_of(pose: &Pose, system: &System, blank: CameraView) -> CameraView {
+pub fn camera_of(pose: &Pose, now: Instant, blank: CameraView) -> CameraView {
     let [l_deg, b_deg] = lb_from_direction(pose.orientation * DVec3::NEG_Z).to_array();
     let unrolled = facing(direction_from_lb(l_deg, b_deg), DVec3::Y);
     let right = unrolled.inverse() * pose.orientation * DVec3::X;
@@ -97,14 +111,24 @@ pub fn camera_of(pose: &Pose, system: &System, blank: CameraView) -> CameraView 
         roll_deg: Some(right.y.atan2(right.x).to_degrees()),
         ..blank
     };
-    match pose.anchor.body() {
-        None => CameraView { position_pc: Some(pose.offset_m / METRES_PER_PC), ..aimed },
-        Some(id) => CameraView {
-            star: system.star_name().map(str::to_owned),
-            body: Some(system.record(id).name.clone()),
-            offset_km: Some(pose.offset_m / 1e3),
-            standing: (pose.anchor == Anchor::Ground(id)).then_some(true),
-            ..aimed
-        },
+    let system = &pose.system;
+    let by_body = |id: BodyId, offset_m: DVec3| CameraView {
+        star: system.star_name().map(str::to_owned),
+        body: Some(system.record(id).name.clone()),
+        offset_km: Some(offset_m / 1e3),
+        standing: pose.is_standing().then_some(true),
+        ..aimed.clone()
+    };
+    match pose.anchor {
+        Anchor::Body(id) | Anchor::Ground(id) => by_body(id, pose.offset_m),
+        Anchor::Point(point) => {
+            let from_star_m = pose.eye(now).metres_from(system.position(system.star, now));
+            // Parsecs could not place an eye among planets, nor say whose they are.
+            if from_star_m.length() < METRES_PER_PC / 100.0 {
+                return by_body(system.star, from_star_m);
+            }
+            let about_pc = Some(point.to_pc());
+            CameraView { position_pc: Some(pose.eye(now).to_pc()), about_pc, ..aimed }
+        }
     }
 }

@@ -4,8 +4,6 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use starlens_engine::files::BadValue;
 
-/// The edge of the Local Group.
-const FARTHEST_PC: f64 = 1e6;
 const FARTHEST_KM: f64 = 3e19;
 
 /// How directions map to the picture.
@@ -27,6 +25,8 @@ pub enum ProjectionKind {
 pub struct CameraView {
     /// Galactocentric.
     pub position_pc: Option<DVec3>,
+    /// What an eye at `position_pc` orbits; by default the Sun if that is near, or else the centre.
+    pub about_pc: Option<DVec3>,
     /// The star whose system the eye is in, unless that is the Sun.
     pub star: Option<String>,
     /// The body that the eye stays with. With `star` it is one of that star's, or the star itself.
@@ -72,7 +72,7 @@ impl CameraView {
     pub(super) fn rivals(key: &str) -> Vec<&'static str> {
         let mut rivals = match key {
             "position_pc" => [&["body", "star"], Self::BY_BODY.concat().as_slice()].concat(),
-            "body" | "star" => vec!["position_pc"],
+            "body" | "star" => vec!["position_pc", "about_pc"],
             "offset_km" => Self::GROUND.to_vec(),
             "longitude_deg" => vec!["from_noon_deg"],
             "from_noon_deg" => vec!["longitude_deg"],
@@ -101,7 +101,8 @@ impl CameraView {
             vector.to_array().into_iter().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0)
         };
         let bounded = [
-            ("position_pc", self.position_pc.map(largest), FARTHEST_PC),
+            ("position_pc", self.position_pc.map(largest), Self::FARTHEST_PC),
+            ("about_pc", self.about_pc.map(largest), Self::FARTHEST_PC),
             ("offset_km", self.offset_km.map(largest), FARTHEST_KM),
             ("latitude_deg", self.latitude_deg, 90.0),
             ("longitude_deg", self.longitude_deg, 360.0),
@@ -116,6 +117,10 @@ impl CameraView {
             BadValue::check_range(key, value.unwrap_or(0.0), -most, most)?;
         }
         BadValue::check_range("height_km", self.height_km.unwrap_or(1.0), 0.001, FARTHEST_KM)?;
+
+        if self.about_pc.is_some() && self.position_pc.is_none() {
+            return Err(BadValue::new("about_pc", "needs `camera.position_pc`", "Place the eye."));
+        }
 
         let given = toml::Table::try_from(self).expect("a camera has a TOML form");
         for key in given.keys() {
