@@ -91,15 +91,25 @@ impl Camera {
 
     /// Where a direction falls, perhaps outside 0…1, or `None` if the projection cannot show it.
     pub fn project(&self, direction: DVec3, size: UVec2) -> Option<DVec2> {
+        let is_shown = match self.projection {
+            Projection::Fisheye { fov_rad } => {
+                self.forward().angle_between(direction) <= fov_rad / 2.0
+            }
+            _ => true,
+        };
+        self.project_unbounded(direction, size).filter(|_| is_shown)
+    }
+
+    /// Like [`Self::project`], but a fisheye carries on beyond its rim.
+    pub fn project_unbounded(&self, direction: DVec3, size: UVec2) -> Option<DVec2> {
         let local = self.orientation.inverse() * direction;
         let plane = match self.projection {
             Projection::Perspective { .. } => {
                 (local.z < 0.0).then(|| local.truncate() / -local.z)?
             }
-            Projection::Fisheye { fov_rad } => {
+            Projection::Fisheye { .. } => {
                 let off_axis = local.truncate().length().atan2(-local.z);
-                (off_axis <= fov_rad / 2.0)
-                    .then(|| local.truncate().normalize_or_zero() * off_axis)?
+                local.truncate().normalize_or_zero() * off_axis
             }
             Projection::Panorama => {
                 DVec2::new(local.x.atan2(-local.z), local.y.atan2(local.x.hypot(local.z)))
@@ -193,6 +203,19 @@ impl Viewpoint {
             jitter_px: Vec2::ZERO,
             cut: 0,
             elapsed_s: 1.0 / 60.0,
+        }
+    }
+
+    /// Whether the picture's left and right edges meet.
+    pub fn wraps(&self) -> bool {
+        self.camera.projection == Projection::Panorama
+    }
+
+    /// How far from its centre the picture ends, if it is round, in display pixels.
+    pub fn rim_px(&self) -> f32 {
+        match self.camera.projection {
+            Projection::Fisheye { .. } => 0.5 * self.display_size.y as f32,
+            _ => f32::MAX,
         }
     }
 

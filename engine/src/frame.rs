@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use crate::camera::Viewpoint;
+use crate::chart::{self, ChartFrame};
 use crate::files::{Assets, Problem};
 use crate::galaxy::{Galaxy, GalaxyFrame};
 use crate::gpu::{Format, ImageDesc};
@@ -55,6 +56,8 @@ pub struct Frame<'a> {
     pub bodies: &'a BodiesFrame,
     /// Point stars.
     pub stars: StarsFrame,
+    /// Lines and lettering.
+    pub chart: &'a ChartFrame,
     /// The lens and its settings.
     pub sensor: SensorFrame,
     /// Whether the window's interface is drawn on top.
@@ -158,6 +161,8 @@ impl Effects {
             .inspection
             .zip(overlay.as_mut())
             .map(|(inspection, overlay)| (inspection, Inspection::show(graph, overlay)));
+        let inputs = chart::Inputs { depth: &depth, cover: &cover, interface: overlay.as_ref() };
+        let overlay = chart::draw(graph, viewpoint, frame.chart, &inputs);
         let meter_mask = attachments
             .get("meter_mask")
             .unwrap_or_else(|| zeros(graph, "scene.meter_mask", radiance.size()));

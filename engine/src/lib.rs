@@ -1,9 +1,10 @@
 //! The Starlens engine: it draws what it is told, and knows no planet, key or save file.
 //!
 //! Dependencies point one way: `gpu` ← `shader` ← `graph` ← the effects (`scene`, `galaxy`,
-//! `stars`, `upscale`, `sensor`) ← `frame`.
+//! `stars`, `upscale`, `chart`, `sensor`) ← `frame`.
 
 pub mod camera;
+pub mod chart;
 pub mod files;
 pub mod frame;
 pub mod galaxy;

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod atlas;
+pub mod chart;
 pub mod cli;
 pub mod observatory;
 pub mod photo;

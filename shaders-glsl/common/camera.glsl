@@ -15,9 +15,13 @@ vec2 camera_plane(CameraParams camera, vec2 uv) {
     return (uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0)) * camera.half_extent;
 }
 
-// False outside a fisheye's circle.
+// A fisheye is drawn a little beyond its rim, which the sensor cuts, so that filters find no black
+// there and stars leave by degrees.
+const float RIM_MARGIN = 1.02;
+
+// False outside a fisheye's circle and its margin.
 bool camera_covers(CameraParams camera, vec2 uv) {
-    return camera.projection != FISHEYE || length(camera_plane(camera, uv)) <= camera.half_extent.y;
+    return camera.projection != FISHEYE || length(camera_plane(camera, uv)) <= RIM_MARGIN * camera.half_extent.y;
 }
 
 // The unit world direction seen at uv.
@@ -46,7 +50,7 @@ bool camera_project(CameraParams camera, vec3 direction, out vec2 uv) {
     } else if (camera.projection == FISHEYE) {
         float sideways = max(length(local.xy), 1e-18);
         float off_axis = atan(sideways, -local.z);
-        shown = off_axis <= camera.half_extent.y;
+        shown = off_axis <= RIM_MARGIN * camera.half_extent.y;
         plane = local.xy * (off_axis / sideways);
     } else {
         float level = length(local.xz);
@@ -66,7 +70,7 @@ float camera_pixel_sr(CameraParams camera, vec2 uv, vec2 size) {
         stretch = cosine * cosine * cosine;
     } else if (camera.projection == FISHEYE) {
         float off_axis = max(length(plane), 1e-2);
-        stretch = sin(off_axis) / off_axis;
+        stretch = abs(sin(off_axis)) / off_axis;
     } else {
         stretch = cos(plane.y);
     }

@@ -10,3 +10,9 @@ const float HALF_MAX = 65504.0; // the largest finite half float
 float ease(float t) {
     return smoothstep(0.0, 1.0, t);
 }
+
+// Brings a column that is at most one width outside a picture back into it, round the far side.
+ivec2 wrapped(ivec2 texel, int width) {
+    texel.x += texel.x < 0 ? width : texel.x >= width ? -width : 0;
+    return texel;
+}

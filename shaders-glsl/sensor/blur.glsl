@@ -13,7 +13,9 @@ const float COARSE_DISK_PX = 6.0;
 
 // xy is the change in uv since the last frame, and z is 1 / distance in metres.
 vec3 motion_at(sampler2D motion, vec2 position_px) {
-    ivec2 texel = clamp(ivec2(position_px * blur.motion_per_px), ivec2(0), blur.last_motion_texel);
+    ivec2 texel = ivec2(floor(position_px * blur.motion_per_px));
+    if (blur.wraps != 0u) texel = wrapped(texel, blur.last_motion_texel.x + 1);
+    texel = clamp(texel, ivec2(0), blur.last_motion_texel);
     return finite_or(texelFetch(motion, texel, 0).xyz, vec3(0.0));
 }
 

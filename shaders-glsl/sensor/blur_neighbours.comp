@@ -14,7 +14,9 @@ void main() {
     BlurTile own = tiles[tile_index(tile)];
     BlurTile all_nine = own;
     [[unroll]] for (int index = 0; index < 9; index++) {
-        BlurTile other = tiles[tile_index(clamp(tile + ivec2(index % 3, index / 3) - 1, ivec2(0), blur.tiles - 1))];
+        ivec2 beside = tile + ivec2(index % 3, index / 3) - 1;
+        if (blur.wraps != 0u) beside = wrapped(beside, blur.tiles.x);
+        BlurTile other = tiles[tile_index(clamp(beside, ivec2(0), blur.tiles - 1))];
         if (length(other.streak_px) > length(all_nine.streak_px)) all_nine.streak_px = other.streak_px;
         float spread_px = other.streak_spread_px + distance(other.streak_px, own.streak_px);
         all_nine.streak_spread_px = max(all_nine.streak_spread_px, spread_px);

@@ -45,8 +45,10 @@ vec3 spikes_at(ivec2 pixel) {
         if (words == uvec4(0u)) continue;
         for (int word = 0; word < 4; word++) {
             for (uint bits = words[word]; bits != 0u; bits &= bits - 1u) {
-                BrightPoint point = points[cell_index(cell + window_offset(part * 4 + word, findLSB(bits)))];
-                vec2 offset = vec2(pixel) + 0.5 - point.position_px;
+                ivec2 other = cell + window_offset(part * 4 + word, findLSB(bits));
+                float shift_px = bool(WRAPS) ? wrap_cell(other) : 0.0;
+                BrightPoint point = points[cell_index(other)];
+                vec2 offset = vec2(pixel) + 0.5 - point.position_px - vec2(shift_px, 0.0);
                 float room = 1.0 - dot(offset, offset) / (point.reach_px * point.reach_px);
                 if (room > 0.0) sum += point.flux * diffracted(offset, POINT_RADIUS_PX) * ease(1.5 * room);
             }
@@ -69,6 +71,18 @@ vec3 through_glass(ivec2 pixel, vec2 from_centre_px) {
     return is_finite(seen) ? seen : light_of_pixel(light, pixel);
 }
 
+// In a panorama the step is measured on the sphere, so the glow is round there and has no seam.
+vec2 from_sun_px(vec2 position_px) {
+    vec2 offset_px = position_px - sun.position_px;
+    if (!bool(WRAPS)) return offset_px;
+    vec2 rad_per_px = vec2(TAU, PI) * glass.pixel_uv, turn = offset_px * rad_per_px;
+    float sun_from_pole = sun.position_px.y * rad_per_px.y, level = sin(position_px.y * rad_per_px.y);
+    float half_sine = sin(0.5 * turn.x), sag = 2.0 * level * half_sine * half_sine;
+    vec2 sideways = vec2(level * sin(turn.x), sin(turn.y) - cos(sun_from_pole) * sag);
+    float sine = max(length(sideways), 1e-9);
+    return sideways * (atan(sine, cos(turn.y) - sin(sun_from_pole) * sag) / (sine * rad_per_px.y));
+}
+
 vec3 signal_at(ivec2 pixel) {
     vec2 from_centre_px = vec2(pixel) + 0.5 - 0.5 * vec2(glass.size);
     float off_axis_px2 = dot(from_centre_px, from_centre_px);
@@ -81,11 +95,10 @@ vec3 signal_at(ivec2 pixel) {
 #if SPIKES
     if (group_has_spikes) signal += spikes_at(pixel);
 #endif
-    if (sun.flux_cd_m2 > 0.0) signal += solar_glow(vec2(pixel) + 0.5);
+    if (sun.flux_cd_m2 > 0.0) signal += solar_glow(from_sun_px(vec2(pixel) + 0.5));
 
     float cosine2 = 1.0 / (1.0 + off_axis_px2 * glass.tangent2_per_px2);
     float vignette = 1.0 - glass.vignette * (1.0 - cosine2 * cosine2);
-    if (off_axis_px2 > glass.image_circle_px2) vignette = 0.0;
     return min(signal * vignette * detector.balance, HALF_MAX);
 }
 
@@ -96,8 +109,10 @@ void develop(ivec2 pixel) {
         signal = with_noise(signal, detector.per_electron, detector.read_variance, bits);
         signal = max(signal - detector.black, detector.least);
     }
+    // A dome master is black beyond its rim, without noise or dither.
+    float inside = bool(ROUND) ? saturate(glass.rim_px - distance(vec2(pixel) + 0.5, 0.5 * vec2(glass.size))) : 1.0;
     if (ENCODING == SIGNAL) {
-        imageStore(display, pixel, vec4(signal, 1.0));
+        imageStore(display, pixel, vec4(signal * inside, 1.0));
         return;
     }
 
@@ -108,9 +123,9 @@ void develop(ivec2 pixel) {
 #else
     vec4 panels = vec4(0.0);
 #endif
-    vec3 code = encode(shown, panels, ENCODING);
+    vec3 code = encode(shown * inside, panels, ENCODING);
 #if DITHER_STEPS
-    code = dithered(code, float(DITHER_STEPS), 1.0 - panels.a, bits);
+    code = dithered(code, float(DITHER_STEPS), (1.0 - panels.a) * inside, bits);
 #endif
     imageStore(display, pixel, vec4(code, 1.0));
 }

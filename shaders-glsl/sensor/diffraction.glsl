@@ -29,9 +29,7 @@ vec3 diffracted(vec2 offset_px, float radius_px) {
 }
 
 // What the Sun scatters and diffracts beyond what the picture's own pixels can pay for.
-vec3 solar_glow(vec2 position_px) {
-    vec2 offset = position_px - sun.position_px;
-    if (sun.wrap_px > 0.0) offset.x -= sun.wrap_px * round(offset.x / sun.wrap_px);
+vec3 solar_glow(vec2 offset) {
     float squared = dot(offset, offset);
     float flux = min(sun.flux_cd_m2 * exposure.pre_exposure, 1e24);
     float scattered = max(flux - sun.captured_flux, 0.0);

@@ -24,6 +24,7 @@ shared vec4 subgroup_fluxes[64];
 shared vec2 subgroup_moments[64];
 
 float level_at(ivec2 texel) {
+    if (spikes.wrap_px > 0.0) texel = wrapped(texel, textureSize(quartered, 0).x);
     ivec2 inside = clamp(texel, ivec2(0), textureSize(quartered, 0) - 1);
     return luminance(texelFetch(quartered, inside, 0).rgb) * float(inside == texel);
 }
@@ -49,8 +50,9 @@ void sum_blocks(ivec2 peak_px) {
     vec2 moment = vec2(0.0);
     [[unroll]] for (int corner = 0; corner < 4; corner++) {
         ivec2 offset = ivec2(gl_LocalInvocationID.xy) * 2 + ivec2(corner & 1, corner >> 1) - 8;
-        ivec2 pixel = clamp(peak_px + offset, ivec2(0), textureSize(light, 0) - 1);
-        vec3 seen = max(finite_or(texelFetch(light, pixel, 0).rgb, vec3(0.0)), 0.0) * float(pixel == peak_px + offset);
+        ivec2 wanted = spikes.wrap_px > 0.0 ? wrapped(peak_px + offset, int(spikes.wrap_px)) : peak_px + offset;
+        ivec2 pixel = clamp(wanted, ivec2(0), textureSize(light, 0) - 1);
+        vec3 seen = max(finite_or(texelFetch(light, pixel, 0).rgb, vec3(0.0)), 0.0) * float(pixel == wanted);
         flux += seen;
         moment += luminance(seen) * (vec2(offset) + 0.5);
     }
@@ -76,7 +78,9 @@ BrightPoint measure(ivec2 peak_px) {
     vec2 position_px = vec2(peak_px) + moment / inner;
     // Light on the rim means a surface or a line. The Sun draws its own spikes.
     float pointness = 1.0 - smoothstep(0.08, 0.25, rim / inner);
-    if (distance(position_px, spikes.sun_px) < spikes.sun_clearance_px) pointness = 0.0;
+    vec2 to_sun_px = abs(position_px - spikes.sun_px);
+    if (spikes.wrap_px > 0.0) to_sun_px.x = min(to_sun_px.x, spikes.wrap_px - to_sun_px.x);
+    if (length(to_sun_px) < spikes.sun_clearance_px) pointness = 0.0;
     return BrightPoint(position_px, flux * pointness, reach_px_of(inner * pointness + 1e-9));
 }
 
@@ -88,7 +92,7 @@ void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     float level = level_at(texel);
     float least_flux = FAINTEST * SHORTEST_PX * SHORTEST_PX * SHORTEST_PX / spikes.brightest_ray;
-    if (level > least_flux * PEAK_SHARE && is_peak(texel, level)) {
+    if (texel.x < textureSize(quartered, 0).x && level > least_flux * PEAK_SHARE && is_peak(texel, level)) {
         atomicMax(brightest, floatBitsToUint(level) & ~63u | lane);
     }
     barrier();

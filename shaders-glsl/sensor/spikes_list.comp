@@ -17,8 +17,10 @@ void main() {
     uint bits = 0u;
     [[unroll]] for (int bit = 0; bit < 32; bit++) {
         ivec2 other = cell + window_offset(word, bit);
+        float shift_px = wrap_cell(other);
         ivec2 inside = clamp(other, ivec2(0), spikes.cells - 1);
         BrightPoint point = points[cell_index(inside)];
+        point.position_px.x += shift_px;
         vec2 gap = max(abs(point.position_px - centre_px) - 0.5 * float(CELL_PX), 0.0);
         if (other == inside && dot(gap, gap) < point.reach_px * point.reach_px) bits |= 1u << bit;
     }

@@ -45,7 +45,7 @@ vec2 sample_uv(ivec2 pixel) {
 }
 
 ivec2 render_pixel(vec2 position_px) {
-    return clamp(ivec2(position_px), ivec2(0), grids.render_size - 1);
+    return within(ivec2(floor(position_px)), grids.render_size);
 }
 
 float distance_px(vec2 velocity_a, vec2 velocity_b) {
@@ -69,7 +69,7 @@ Guide dilate(ivec2 pixel) {
     if (closest > up_left.y * DISTINCTLY_NEARER) {
         ivec2 step = closest == beside.x ? ivec2(-1, 0) : closest == beside.y ? ivec2(0, -1)
             : closest == beside.z ? ivec2(1, 0) : ivec2(0, 1);
-        vec2 moved = velocity_at(clamp(pixel + step, ivec2(0), grids.render_size - 1));
+        vec2 moved = velocity_at(within(pixel + step, grids.render_size));
         guide.dragged_px = distance_px(moved, guide.moved);
         guide.moved = moved;
     }

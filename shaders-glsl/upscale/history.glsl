@@ -27,5 +27,6 @@ float history_gain() {
 
 // False off the picture, after a reset, and for a velocity that is not a number.
 bool has_history(vec2 previous_uv) {
-    return all(lessThanEqual(abs(previous_uv - 0.5), vec2(past.history_reach)));
+    vec2 reach = past.history_reach * vec2(bool(WRAPS) ? 2.0 : 1.0, 1.0);
+    return all(lessThanEqual(abs(previous_uv - 0.5), reach));
 }

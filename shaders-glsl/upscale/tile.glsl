@@ -1,5 +1,6 @@
 // A workgroup's tile of TILE_WIDTH × TILE_HEIGHT pixels, inside a rim of TILE_RIM pixels that it
 // also computes, so that each pixel finds its neighbours in shared memory. Cells number both.
+#include "common/math.glsl"
 
 layout(local_size_x = TILE_THREADS) in;
 
@@ -14,10 +15,15 @@ ivec2 tile_origin() {
     return ivec2(gl_WorkGroupID.xy) * ivec2(TILE_WIDTH, TILE_HEIGHT);
 }
 
-// The pixel that a cell shows. Cells beyond the image repeat its border.
+// Beyond the image lies its border again, or a panorama's other side.
+ivec2 within(ivec2 pixel, ivec2 size) {
+    return clamp(bool(WRAPS) ? wrapped(pixel, size.x) : pixel, ivec2(0), size - 1);
+}
+
+// The pixel that a cell shows.
 ivec2 cell_pixel(uint cell, ivec2 size) {
     ivec2 pixel = tile_origin() + ivec2(cell % CELL_ROW, cell / CELL_ROW) - TILE_RIM;
-    return clamp(pixel, ivec2(0), size - 1);
+    return within(pixel, size);
 }
 
 // The tile's index-th own pixel and its cell. False beyond the image.

@@ -33,8 +33,12 @@ impl<'a> Ours<'a> {
     /// Each play of the clip begins with a cut.
     fn reconstruct(&mut self, planes: &Planes, frame: usize) -> Image {
         let Clip { picture, display_size } = self.clip;
-        let target =
-            Target { display_size, jitter_px: picture.jitter_px(frame as u64), cut: self.plays };
+        let target = Target {
+            display_size,
+            jitter_px: picture.jitter_px(frame as u64),
+            cut: self.plays,
+            wraps: false,
+        };
         self.upscaler.reconstruct(self.runner.graph(), target, &picture.into(), &planes.inputs())
     }
 }

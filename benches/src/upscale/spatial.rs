@@ -25,7 +25,7 @@ pub(super) fn measure(trial: &mut Trial, Clip { picture, display_size }: Clip) -
         // The spatial path reads no depth.
         let inputs =
             Inputs { colour, depth: colour, velocity: None, reactive: None, exposure: None };
-        let target = Target { display_size, jitter_px: Vec2::ZERO, cut: 0 };
+        let target = Target { display_size, jitter_px: Vec2::ZERO, cut: 0, wraps: false };
         let light = upscaler.reconstruct(graph, target, &PictureFrame { picture, debug }, &inputs);
         (light, upscaler.status().passes)
     };

@@ -152,6 +152,14 @@ impl Sampler {
     /// Linear, repeating in x alone, as a panorama does.
     pub const REPEAT_X: Self =
         Self { edges: [Edge::Repeat, Edge::Clamp, Edge::Clamp], ..Self::CLAMP };
+
+    /// This sampler, but repeating in x if the picture `wraps` round.
+    pub fn wrapping_if(mut self, wraps: bool) -> Self {
+        if wraps {
+            self.edges[0] = Edge::Repeat;
+        }
+        self
+    }
 }
 
 /// How a fragment combines with what an attachment holds.

@@ -6,7 +6,7 @@ use super::glare::{half_of, texel_uv};
 use super::iris::{IrisTables, REACH_STEPS_PER_TEXEL};
 use super::{Inputs, SensorFrame};
 use crate::camera::Viewpoint;
-use crate::gpu::Format;
+use crate::gpu::{Format, Sampler};
 use crate::graph::{Buffer, Graph, Image};
 use crate::shader_struct;
 
@@ -33,9 +33,17 @@ shader_struct! {
         halved_texel_uv: Vec2,
         motion_per_px: Vec2,
         last_motion_texel: IVec2,
+        /// 1 if the picture's sides meet.
+        wraps: u32,
         streak_px_per_uv: Vec2,
         disk_px_per_dioptre: f32,
         focus_dioptres: f32,
+    }
+}
+
+impl BlurParams {
+    fn sampler(&self) -> Sampler {
+        Sampler::CLAMP.wrapping_if(self.wraps != 0)
     }
 }
 
@@ -57,6 +65,7 @@ pub(super) fn apply(
         halved_texel_uv: half_of(size).as_vec2().recip(),
         motion_per_px: inputs.motion.size().as_vec2() / size.as_vec2(),
         last_motion_texel: inputs.motion.size().as_ivec2() - 1,
+        wraps: viewpoint.wraps().into(),
         streak_px_per_uv: size.as_vec2() * open_frames,
         disk_px_per_dioptre: lens.blur_px_per_dioptre(size.y) as f32,
         focus_dioptres: lens.focus_m.recip() as f32,
@@ -71,7 +80,7 @@ pub(super) fn apply(
     let mut smeared = graph.image("sensor.smeared", Format::Rgba16Float, size);
     graph
         .compute("sensor.shutter", "sensor/shutter.comp")
-        .read("light", defocused.as_ref().unwrap_or(inputs.light))
+        .sample("light", defocused.as_ref().unwrap_or(inputs.light), params.sampler())
         .read("motion", inputs.motion)
         .read("neighbourhoods", &neighbourhoods)
         .write("smeared", &mut smeared)
@@ -90,7 +99,7 @@ fn survey(graph: &mut Graph, params: BlurParams, inputs: &Inputs<'_>) -> (Buffer
     let mut halved = graph.image("sensor.halved", Format::Rgba16Float, half_of(size));
     graph
         .compute("sensor.blur.tiles", "sensor/blur_tiles.comp")
-        .read("light", inputs.light)
+        .sample("light", inputs.light, params.sampler())
         .read("motion", inputs.motion)
         .write("tiles", &mut tiles)
         .write("halved", &mut halved)
@@ -121,7 +130,7 @@ fn defocus(
     let mut near = graph.image("sensor.near_layer", Format::Rgba16Float, halved.size());
     graph
         .compute("sensor.defocus.gather", "sensor/defocus_gather.comp")
-        .read("halved", halved)
+        .sample("halved", halved, params.sampler())
         .read("neighbourhoods", neighbourhoods)
         .write("far_layer", &mut far)
         .write("near_layer", &mut near)
@@ -135,11 +144,11 @@ fn defocus(
     let mut defocused = graph.image("sensor.defocused", Format::Rgba16Float, inputs.light.size());
     graph
         .compute("sensor.defocus.blend", "sensor/defocus_blend.comp")
-        .read("light", inputs.light)
+        .sample("light", inputs.light, params.sampler())
         .read("motion", inputs.motion)
         .read("neighbourhoods", neighbourhoods)
-        .read("far_layer", &far)
-        .read("near_layer", &near)
+        .sample("far_layer", &far, params.sampler())
+        .sample("near_layer", &near, params.sampler())
         .write("defocused", &mut defocused)
         .params("blur", params)
         .uses::<BlurTile>()

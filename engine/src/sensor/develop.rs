@@ -8,7 +8,7 @@ use super::spikes::{BrightPoint, Spikes};
 use super::sun::SunGlow;
 use super::{Exposure, Look, SensorFrame, assist, blackbody_rgb};
 use crate::camera::{Projection, Viewpoint};
-use crate::gpu::{Format, OutputSpace};
+use crate::gpu::{Format, OutputSpace, Sampler};
 use crate::graph::{Buffer, Graph, Image};
 use crate::photometry::REC709_LUMINANCE;
 use crate::shader_struct;
@@ -33,8 +33,8 @@ shader_struct! {
         vignette: f32,
         /// The squared tangent of the angle off the axis, for each squared pixel.
         tangent2_per_px2: f32,
-        /// The squared radius beyond which the lens gives no light.
-        image_circle_px2: f32,
+        /// The radius at which a round picture ends.
+        rim_px: f32,
     }
 
     struct DetectorParams {
@@ -97,6 +97,8 @@ pub(super) fn finish(
         .define("ASSIST", frame.settings.assist as u8)
         .define("GLARE", frame.settings.glare)
         .define("SPIKES", optics.spikes.is_some())
+        .define("ROUND", viewpoint.rim_px() < f32::MAX)
+        .define("WRAPS", viewpoint.wraps())
         .define("OVERLAY", overlay.is_some())
         .read("exposure", &exposure.buffer)
         .read("light", optics.light)
@@ -108,7 +110,9 @@ pub(super) fn finish(
         .params("screen", screen(frame))
         .params("aid", assist::PARAMS);
     if frame.settings.glare {
-        pass = pass.read("narrow_halo", &optics.glare.narrow).read("wide_halo", &optics.glare.wide);
+        let sampler = Sampler::CLAMP.wrapping_if(viewpoint.wraps());
+        pass = pass.sample("narrow_halo", &optics.glare.narrow, sampler);
+        pass = pass.sample("wide_halo", &optics.glare.wide, sampler);
     }
     if let Some(Spikes { points, lists, params }) = &optics.spikes {
         pass = pass.read("points", points).read("lists", lists);
@@ -137,10 +141,7 @@ fn glass(viewpoint: &Viewpoint, frame: &SensorFrame, optics: &Optics<'_>) -> Gla
         lateral_px: if parts_colours { flaws.lateral_px as f32 } else { 0.0 },
         vignette: if vignettes { (1.0 - flaws.vignette_correction) as f32 } else { 0.0 },
         tangent2_per_px2: viewpoint.camera.pixel_angle_rad(size.y).powi(2) as f32,
-        image_circle_px2: match projection {
-            Projection::Fisheye { .. } => (0.5 * size.y as f32).powi(2),
-            _ => f32::MAX,
-        },
+        rim_px: viewpoint.rim_px(),
     }
 }
 

@@ -44,10 +44,11 @@ impl Glare {
     }
 }
 
-pub(super) fn spread(graph: &mut Graph, light: &Image) -> Glare {
+pub(super) fn spread(graph: &mut Graph, light: &Image, wraps: bool) -> Glare {
+    let sampler = Sampler::MIRROR.wrapping_if(wraps);
     let mut finer = *light;
     let levels = DOWN.map(|name| {
-        finer = halve(graph, name, &finer);
+        finer = halve(graph, name, &finer, sampler);
         finer
     });
     let [narrow, quartered, ..] = levels;
@@ -57,7 +58,7 @@ pub(super) fn spread(graph: &mut Graph, light: &Image) -> Glare {
     for (name, level) in
         ["octave2", "octave3", "octave4", "octave5", "octave6"].into_iter().zip(&levels[1..])
     {
-        pass = pass.sample(name, level, Sampler::MIRROR);
+        pass = pass.sample(name, level, sampler);
     }
     pass.write("halo", &mut wide).dispatch_groups(quartered.size().map(|side| side.div_ceil(TILE)));
     Glare { narrow, wide, quartered }
@@ -71,12 +72,12 @@ pub(super) fn texel_uv(image: &Image) -> Vec2 {
     image.size().as_vec2().recip()
 }
 
-fn halve(graph: &mut Graph, name: &'static str, finer: &Image) -> Image {
+fn halve(graph: &mut Graph, name: &'static str, finer: &Image, sampler: Sampler) -> Image {
     let size = half_of(finer.size());
     let mut coarser = graph.image(name, Format::Rgba16Float, size);
     graph
         .compute(name, "sensor/glare_down.comp")
-        .sample("finer", finer, Sampler::MIRROR)
+        .sample("finer", finer, sampler)
         .write("coarser", &mut coarser)
         .params("octave", Octave { size, source_texel_uv: texel_uv(finer) })
         .dispatch_over(size);

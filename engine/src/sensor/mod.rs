@@ -67,8 +67,8 @@ impl Sensor {
         let sun = sun::glow(viewpoint, frame, &iris);
         let blurred = blur::apply(graph, viewpoint, frame, &tables, inputs);
         let light = blurred.as_ref().unwrap_or(inputs.light);
-        let glare = glare::spread(graph, light);
-        let spikes = spikes::find(graph, frame, &iris, &sun, light, &glare);
+        let glare = glare::spread(graph, light, viewpoint.wraps());
+        let spikes = spikes::find(graph, viewpoint, frame, &iris, &sun, light, &glare);
         let optics = develop::Optics { light, iris, ray_table: tables.rays, sun, glare, spikes };
         develop::finish(graph, viewpoint, frame, exposure, &optics, inputs.overlay)
     }

@@ -6,6 +6,7 @@ use super::SensorFrame;
 use super::glare::Glare;
 use super::iris::{Iris, RAY_CONTRAST};
 use super::sun::SunGlow;
+use crate::camera::Viewpoint;
 use crate::graph::{Buffer, Graph, Image};
 use crate::shader_struct;
 
@@ -22,6 +23,8 @@ shader_struct! {
 
     pub(super) struct SpikeParams {
         cells: IVec2,
+        /// The width of a picture whose sides meet, or 0.
+        wrap_px: f32,
         mean_ray: f32,
         brightest_ray: f32,
         sun_px: Vec2,
@@ -40,6 +43,7 @@ pub(super) struct Spikes {
 /// `None` when spikes are off, and in Enhanced, whose stars no longer have their true flux.
 pub(super) fn find(
     graph: &mut Graph,
+    viewpoint: &Viewpoint,
     frame: &SensorFrame,
     iris: &Iris,
     sun: &SunGlow,
@@ -50,6 +54,7 @@ pub(super) fn find(
     let mean_ray = frame.settings.spikes * iris.mean_ray(light.size().y);
     let params = SpikeParams {
         cells: cells.as_ivec2(),
+        wrap_px: if viewpoint.wraps() { light.size().x as f32 } else { 0.0 },
         mean_ray: mean_ray as f32,
         brightest_ray: (mean_ray * RAY_CONTRAST) as f32,
         sun_px: sun.position_px,

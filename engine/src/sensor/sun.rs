@@ -56,8 +56,6 @@ shader_struct! {
         streak: f32,
         per_streak_px: Vec2,
         spikes: f32,
-        /// The width of a picture whose sides meet, or 0.
-        wrap_px: f32,
     }
 }
 
@@ -78,7 +76,6 @@ struct Placed {
     /// Negative inside the picture.
     beyond_edge_px: f64,
     height_px: f64,
-    wrap_px: f64,
     pixel_sr: f64,
     lux: f64,
     colour: DVec3,
@@ -87,17 +84,19 @@ struct Placed {
 impl Placed {
     fn new(viewpoint: &Viewpoint, sun: &Sun) -> Option<Self> {
         let (camera, size) = (&viewpoint.camera, viewpoint.display_size.as_dvec2());
-        let position_px = camera.project(sun.direction, viewpoint.display_size)? * size;
-        let beyond_edge_px = (-position_px).max(position_px - size).max_element();
+        let position_px = camera.project_unbounded(sun.direction, viewpoint.display_size)? * size;
+        let beyond_edge_px = match camera.projection {
+            Projection::Perspective { .. } => (-position_px).max(position_px - size).max_element(),
+            Projection::Fisheye { .. } => position_px.distance(0.5 * size) - 0.5 * size.y,
+            Projection::Panorama => f64::NEG_INFINITY,
+        };
         let pixel_rad = camera.pixel_angle_rad(viewpoint.display_size.y);
-        let is_panorama = camera.projection == Projection::Panorama;
         let lux = sun.lux_rgb.dot(REC709_LUMINANCE);
         (lux > 0.0 && beyond_edge_px < SHADED_HEIGHTS * size.y).then(|| Self {
             position_px,
             radius_px: (sun.angular_radius_rad / pixel_rad).max(POINT_RADIUS_PX),
-            beyond_edge_px: if is_panorama { f64::NEG_INFINITY } else { beyond_edge_px },
+            beyond_edge_px,
             height_px: size.y,
-            wrap_px: if is_panorama { size.x } else { 0.0 },
             pixel_sr: pixel_rad * pixel_rad,
             lux,
             colour: sun.lux_rgb / lux,
@@ -116,7 +115,6 @@ impl Placed {
             colour: self.colour.as_vec3(),
             core_px2: core_px.powi(2) as f32,
             skirt_px: self.skirt_px(core_px) as f32,
-            wrap_px: self.wrap_px as f32,
             ..SunGlow::zeroed()
         }
     }

@@ -3,6 +3,7 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use super::{Sharpness, Target, spatial};
+use crate::gpu::Sampler;
 use crate::graph::{Compute, ShaderPass};
 use crate::shader_struct;
 
@@ -18,13 +19,15 @@ shader_struct! {
         pub sharpness: f32,
         /// From render pixels to uv in an image of 2 × 2 blocks, which may overhang by a pixel.
         pub block_uv_per_px: Vec2,
+        /// 1 if the picture's sides meet.
+        pub wraps: u32,
     }
 }
 
 impl Grids {
     pub fn new(
         render_size: UVec2,
-        Target { display_size, jitter_px, .. }: Target,
+        Target { display_size, jitter_px, wraps, .. }: Target,
         sharpness: Sharpness,
     ) -> Self {
         Self {
@@ -36,7 +39,13 @@ impl Grids {
             jitter_px,
             sharpness: sharpness.amount(),
             block_uv_per_px: (2 * spatial::blocks(render_size)).as_vec2().recip(),
+            wraps: wraps.into(),
         }
+    }
+
+    /// How images on either grid are read.
+    pub fn sampler(&self) -> Sampler {
+        Sampler::CLAMP.wrapping_if(self.wraps != 0)
     }
 }
 

@@ -12,7 +12,8 @@
 //! /// The images were drawn at `PICTURE.render_size(display_size)`, with this frame's jitter.
 //! fn finish(graph: &mut Graph, upscaler: &mut Upscaler, [colour, depth, velocity]: &[Image; 3]) -> Image {
 //!     let display_size = UVec2::new(1920, 1080);
-//!     let target = Target { display_size, jitter_px: PICTURE.jitter_px(graph.frame()), cut: 0 };
+//!     let jitter_px = PICTURE.jitter_px(graph.frame());
+//!     let target = Target { display_size, jitter_px, cut: 0, wraps: false };
 //!     let inputs = Inputs { colour, depth, velocity: Some(velocity), reactive: None, exposure: None };
 //!     upscaler.reconstruct(graph, target, &PICTURE.into(), &inputs)
 //! }
@@ -63,6 +64,8 @@ pub struct Target {
     pub jitter_px: Vec2,
     /// Changes whenever the last frame says nothing about this one.
     pub cut: u64,
+    /// Whether the picture's left and right edges meet, as a panorama's do.
+    pub wraps: bool,
 }
 
 impl From<&Viewpoint> for Target {
@@ -71,6 +74,7 @@ impl From<&Viewpoint> for Target {
             display_size: viewpoint.display_size,
             jitter_px: viewpoint.jitter_px,
             cut: viewpoint.cut,
+            wraps: viewpoint.wraps(),
         }
     }
 }

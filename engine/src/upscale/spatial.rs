@@ -32,7 +32,7 @@ pub(super) fn enlarge(
     let mut edges = graph.image("upscale.edge_directions", Format::Rg16Float, blocks);
     graph
         .compute(FIND_EDGES, "upscale/edges.comp")
-        .read("colour", colour)
+        .sample("colour", colour, grids.sampler())
         .write("edges", &mut edges)
         .params("grids", grids)
         .params("spatial", tuning)
@@ -41,8 +41,8 @@ pub(super) fn enlarge(
     let mut light = graph.image(LIGHT, Format::Rgba16Float, grids.display_size.as_uvec2());
     graph
         .compute(ENLARGE, "upscale/spatial.comp")
-        .read("colour", colour)
-        .read("edges", &edges)
+        .sample("colour", colour, grids.sampler())
+        .sample("edges", &edges, grids.sampler())
         .write("light", &mut light)
         .params("grids", grids)
         .params("spatial", tuning)
@@ -55,7 +55,7 @@ pub(super) fn bilinear(graph: &mut Graph, colour: &Image, grids: Grids) -> Image
     let mut light = graph.image(LIGHT, Format::Rgba16Float, grids.display_size.as_uvec2());
     graph
         .compute(BILINEAR, "upscale/bilinear.comp")
-        .read("colour", colour)
+        .sample("colour", colour, grids.sampler())
         .write("light", &mut light)
         .params("grids", grids)
         .dispatch_over(grids.display_size.as_uvec2());

@@ -47,7 +47,8 @@ impl Job<'_> {
         history: &Image,
         past: Past,
     ) -> ShaderPass<'g, Compute> {
-        let pass = pass.read("history", history).params("past", past);
+        let pass = pass.sample("history", history, self.grids.sampler()).params("past", past);
+        let pass = pass.define("WRAPS", self.grids.wraps);
         match self.inputs.exposure {
             Some(exposure) => pass.define("EXPOSED", 1).read("exposure", exposure),
             None => pass.define("EXPOSED", 0),
@@ -87,11 +88,11 @@ impl Upscaler {
 
         let mut analyse = job
             .with_history(graph.compute(ANALYSE, "upscale/analyse.comp"), &history.previous, past)
-            .read("colour", inputs.colour)
-            .read("depth", inputs.depth)
+            .sample("colour", inputs.colour, grids.sampler())
+            .sample("depth", inputs.depth, grids.sampler())
             .read("velocity", job.velocity)
             .read("previous_motion", &motion.previous)
-            .read("previous_memory", &memory.previous)
+            .sample("previous_memory", &memory.previous, grids.sampler())
             .write("motion", &mut motion.current)
             .write("memory", &mut memory.current)
             .write("verdict", &mut verdict)
@@ -113,9 +114,9 @@ impl Upscaler {
                 &history.previous,
                 past,
             )
-            .read("colour", inputs.colour)
+            .sample("colour", inputs.colour, grids.sampler())
             .read("motion", &motion.current)
-            .read("verdict", &verdict)
+            .sample("verdict", &verdict, grids.sampler())
             .write("next_history", &mut history.current)
             .write("light", &mut light)
             .params("grids", grids)
@@ -130,7 +131,7 @@ impl Upscaler {
             &history.current,
             past,
         )
-        .read("depth", inputs.depth)
+        .sample("depth", inputs.depth, grids.sampler())
         .read("motion", &motion.current)
         .read("findings", &findings)
         .write("painted", &mut painted)

@@ -128,7 +128,7 @@ impl Row {
 
 impl DeepSky {
     /// Every one, once. Where a drawn one shares a name with a listed one, its figures stand.
-    pub(super) fn load_all(assets: &Assets, catalogue: &Catalogue) -> Result<Vec<Self>, Problem> {
+    pub(crate) fn load_all(assets: &Assets, catalogue: &Catalogue) -> Result<Vec<Self>, Problem> {
         let mut all = Vec::new();
         for path in assets.list(LISTS_FOLDER, ".toml") {
             let file = assets.toml(&path)?;

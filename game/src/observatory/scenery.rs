@@ -76,12 +76,17 @@ impl Observatory {
 pub struct Scenery {
     library: MapLibrary,
     frame: BodiesFrame,
+    sighted: Vec<(BodyId, Instant)>,
 }
 
 impl Scenery {
     /// Scenery with no map loaded yet.
     pub fn new(assets: &Assets, loading: Loading) -> Self {
-        Self { library: MapLibrary::new(assets, loading), frame: BodiesFrame::default() }
+        Self {
+            library: MapLibrary::new(assets, loading),
+            frame: BodiesFrame::default(),
+            sighted: Vec::new(),
+        }
     }
 
     /// The bodies as they look from the observatory, in a picture of `size`.
@@ -92,6 +97,7 @@ impl Scenery {
         size: UVec2,
     ) -> &BodiesFrame {
         self.frame.bodies.clear();
+        self.sighted.clear();
         self.frame.sun = None;
         self.library.collect();
         if !view.show.bodies {
@@ -114,6 +120,7 @@ impl Scenery {
             // Sunlight is aberrated too, which moves an eclipse by some 40 seconds.
             let delay_s = light_time_s(sun_m - centre_m);
             let is_near = record.radii_m().x > MAPPED_FROM_PX * pixel_rad * centre_m.length();
+            self.sighted.push((id, then));
             self.frame.bodies.push(Body {
                 id: id.index() as u32,
                 family: system.family(id).index() as u32,
@@ -128,6 +135,25 @@ impl Scenery {
             });
         }
         &self.frame
+    }
+
+    /// The frame last described.
+    pub fn frame(&self) -> &BodiesFrame {
+        &self.frame
+    }
+
+    /// Which body each of that frame's is, and when its light left it.
+    pub fn sighted(&self) -> &[(BodyId, Instant)] {
+        &self.sighted
+    }
+
+    /// The step from the eye to where that frame drew a body, if it did.
+    pub fn centre_m(&self, system: &System, id: BodyId) -> Option<DVec3> {
+        if id == system.star {
+            return self.frame.sun.map(|star| star.centre_m);
+        }
+        let index = self.sighted.binary_search_by_key(&id.index(), |(id, _)| id.index()).ok()?;
+        Some(self.frame.bodies[index].centre_m)
     }
 
     /// Whether every map that the last frame wanted has arrived.

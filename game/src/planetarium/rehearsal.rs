@@ -1,6 +1,7 @@
 //! Frames that are declared and planned with no device.
 
 use glam::UVec2;
+use starlens_engine::chart::ChartFrame;
 use starlens_engine::files::Assets;
 use starlens_engine::frame::{Effects, Frame};
 use starlens_engine::graph::{Graph, GraphError, PlanReport, Runner, ShaderCheck};
@@ -80,10 +81,12 @@ fn rehearse(
     };
     let (observatory, mut scenery) =
         (Observatory::new(&universe, &at_earth)?, Scenery::new(assets, Loading::Never));
+    let chart = ChartFrame::rehearsal();
     let mut frame =
         stage.describe(&Shot { elapsed_s: 0.0, has_interface: true, ..Shot::of(size) })?;
     frame.viewpoint.camera = observatory.camera(at_earth.projection());
     frame.bodies = scenery.describe(&observatory, &at_earth, size);
+    frame.chart = &chart;
     let (mut effects, mut graph) = (Effects::new(assets)?, Graph::default());
     variations.iter().try_for_each(|vary| {
         vary(&mut frame);

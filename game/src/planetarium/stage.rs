@@ -11,13 +11,17 @@ use starlens_engine::sensor::{Output, SensorFrame, SensorSettings};
 use starlens_engine::stars::StarsFrame;
 use starlens_engine::upscale::{DebugView, Picture, PictureFrame, Resolved};
 
+use crate::atlas::Object;
+use crate::chart::{Caption, Chart, ChartInput};
 use crate::observatory::{Loading, Observatory, Scenery};
 use crate::universe::Universe;
 use crate::universe::stars::{Picker, StarStreamer, StarsInput};
-use crate::view::View;
 use crate::view::galaxy::FieldCache;
+use crate::view::{Show, View};
 
 const DAYS_PER_JULIAN_YEAR: f64 = 365.25;
+/// In a taller picture the chart grows with it.
+const ROWS_AT_UNIT_SCALE: f32 = 1080.0;
 /// Where stars crowd, as in the bulge, Enhanced lifts the sky less, or it would be one bright wash.
 const SKY_STOPS_PER_CROWDING_V: f64 = 1.5;
 
@@ -37,6 +41,8 @@ pub struct Shot {
     pub size: UVec2,
     /// Presentation time since the last frame.
     pub elapsed_s: f64,
+    /// Pixels to a point, for the chart's lines and lettering.
+    pub ui_scale: f32,
     /// What the picture is encoded for.
     pub output: Output,
     /// Whether the window's interface is drawn on top.
@@ -59,6 +65,7 @@ impl Shot {
         Self {
             size,
             elapsed_s: 1.0 / 60.0,
+            ui_scale: (size.y as f32 / ROWS_AT_UNIT_SCALE).max(1.0),
             output: Output::Screen(OutputSpace::Srgb),
             has_interface: false,
             has_instruments: false,
@@ -85,12 +92,17 @@ pub struct Stage {
     pub view: View,
     /// The eye and the clock.
     pub observatory: Observatory,
+    /// What the chart marks.
+    pub selection: Option<Object>,
+    /// Words at the foot of the picture.
+    pub caption: Caption,
     assets: Assets,
     patience: Patience,
     limits: Limits,
     scenery: Scenery,
     fields: FieldCache,
     stars: StarStreamer,
+    chart: Chart,
     last: Option<LastFrame>,
     cuts: u64,
     problem: Option<Problem>,
@@ -111,6 +123,9 @@ impl Stage {
             scenery: scenery(&assets, patience),
             fields: FieldCache::default(),
             stars: StarStreamer::new(universe.catalogue().clone()),
+            caption: Caption::default(),
+            selection: None,
+            chart: Chart::new(&assets, &universe)?,
             assets,
             patience,
             limits,
@@ -147,14 +162,20 @@ impl Stage {
         self.stars.picker()
     }
 
+    /// The chart of the last frame described.
+    pub fn chart(&self) -> &Chart {
+        &self.chart
+    }
+
     /// Whether every map and star that the view wants has arrived.
     pub fn is_settled(&self) -> bool {
-        self.scenery.is_settled() && self.stars.is_settled()
+        self.scenery.is_settled() && self.stars.is_settled() && self.chart.is_settled()
     }
 
     /// Fails, once, if a file that a frame wanted could not be read. The frame did without it.
     pub fn check(&mut self) -> Result<(), Problem> {
-        self.problem.take().or_else(|| self.scenery.take_problem()).map_or(Ok(()), Err)
+        let problem = self.problem.take().or_else(|| self.scenery.take_problem());
+        problem.or_else(|| self.chart.take_problem()).map_or(Ok(()), Err)
     }
 
     /// Leaves a problem for the next [`Stage::check`].
@@ -178,7 +199,10 @@ impl Stage {
         let reopen =
             || Observatory::new(&Universe::load(&assets, &self.view.galaxy)?, &self.snapshot());
         let observatory = Universe::differs(&assets, &self.assets).then(reopen).transpose()?;
+        let chart =
+            Chart::new(&assets, observatory.as_ref().unwrap_or(&self.observatory).universe())?;
         self.fields.baked(&assets, &self.view.galaxy)?;
+        self.chart = chart;
         if observatory.is_some() || differs("data/maps") {
             self.scenery = scenery(&assets, self.patience);
         }
@@ -225,7 +249,19 @@ impl Stage {
             (StarsFrame::CROWDING_AT_SUN_V - self.stars.frame().crowding_v).max(0.0);
         let sky_stops =
             view.sensor.sky_stops - SKY_STOPS_PER_CROWDING_V * f64::from(extra_crowding_v);
-        let bodies = self.scenery.describe(observatory, view, shot.size);
+        self.scenery.describe(observatory, view, shot.size);
+        let bodies = self.scenery.frame();
+        let chart = self.chart.describe(&ChartInput {
+            show: &Show { stars: view.show.stars && view.stars.budget > 0, ..view.show },
+            viewpoint: &viewpoint,
+            ui_scale: shot.ui_scale.into(),
+            fading_s: if self.patience == Patience::Live { shot.elapsed_s } else { f64::INFINITY },
+            observatory,
+            scenery: &self.scenery,
+            field: field.field(),
+            selection: self.selection.as_ref(),
+            caption: &self.caption,
+        });
         let host = observatory.system().host();
         let visited_pc =
             (view.show.bodies && !host.is_sun()).then(|| host.position(observatory.now()).to_pc());
@@ -241,6 +277,7 @@ impl Stage {
             },
             bodies,
             stars: if shows_stars { stars } else { StarsFrame::default() },
+            chart,
             sensor: SensorFrame {
                 lens: view.lens,
                 settings: SensorSettings { sky_stops, ..view.sensor },

@@ -123,10 +123,10 @@ impl Constellation {
 
     /// From the Sun, toward the middle of the figure, as far as its median star.
     pub fn centre_pc(&self) -> DVec3 {
-        let mut distances_pc: Vec<f32> =
-            self.stars.iter().map(|star| star.position_pc.length()).collect();
-        distances_pc.sort_by(f32::total_cmp);
-        self.middle() * f64::from(distances_pc[distances_pc.len() / 2])
+        let distances_pc = || self.stars.iter().map(|star| star.position_pc.length());
+        let misfit_pc = |median: &f32| distances_pc().map(|pc| (pc - median).abs()).sum::<f32>();
+        let median_pc = distances_pc().min_by(|a, b| misfit_pc(a).total_cmp(&misfit_pc(b)));
+        self.middle() * f64::from(median_pc.unwrap_or(1.0))
     }
 
     /// The angle from its middle to its farthest star, as seen from the Sun.

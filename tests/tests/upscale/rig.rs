@@ -143,7 +143,7 @@ impl Rig {
             reactive: Some(&reactive),
             exposure: Some(&exposure),
         };
-        let target = Target { display_size: size, jitter_px, cut: self.cut };
+        let target = Target { display_size: size, jitter_px, cut: self.cut, wraps: false };
         let light = self.upscaler.reconstruct(graph, target, &self.frame, &inputs);
         graph.read_back("light", &light);
         self.runner.submit().unwrap();

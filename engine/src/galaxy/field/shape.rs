@@ -187,7 +187,7 @@ impl Sheet {
 }
 
 /// The unit (x, z) at an azimuth: 0 at the Sun, rising with rotation.
-pub(crate) fn toward_azimuth(azimuth_deg: f64) -> DVec2 {
+pub fn toward_azimuth(azimuth_deg: f64) -> DVec2 {
     let (sin, cos) = libm::sincos(azimuth_deg.to_radians());
     DVec2::new(-cos, -sin)
 }
