@@ -119,7 +119,7 @@ impl Effects {
             viewpoint,
             frame.bodies,
             &exposure,
-            picture.texture_lod_bias(),
+            picture,
         );
 
         let mut scene =

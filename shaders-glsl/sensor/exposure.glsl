@@ -27,11 +27,19 @@ vec3 expose(vec3 cd_m2) {
     return min(cd_m2 * min(exposure.pre_exposure, HALF_MAX / brightest), HALF_MAX);
 }
 
-// Enhanced's factor on a sky of this luminance. Bright air overhead takes the lift away.
+// The share of Enhanced's lift that stars and the galaxy keep under bright air. It goes between
+// nautical and astronomical twilight, and leaves them about three times as bright as they are.
+float lift_in_air() {
+    const float DARK_AIR_CD_M2 = 4e-4;
+    float dark = 1.0 / (1.0 + exposure.zenith_air_cd_m2 / DARK_AIR_CD_M2);
+    return mix(3.0 * exposure.sky_knee_cd_m2 / SKY_SCALE_CD_M2, 1.0, dark * dark * dark * dark);
+}
+
+// Enhanced's factor on a sky of this luminance.
 float sky_lift(float cd_m2) {
     // Below a hundredth asinh(x) / x is 1, and a float cannot compute it.
-    float knees = max((cd_m2 + exposure.zenith_air_cd_m2) / exposure.sky_knee_cd_m2, 0.01);
-    return SKY_SCALE_CD_M2 / exposure.sky_knee_cd_m2 * asinh(min(knees, 1e18)) / knees;
+    float knees = max(cd_m2 / exposure.sky_knee_cd_m2, 0.01);
+    return SKY_SCALE_CD_M2 / exposure.sky_knee_cd_m2 * asinh(min(knees, 1e18)) / knees * lift_in_air();
 }
 
 // For diffuse light from beyond the Solar System.

@@ -43,10 +43,7 @@ bool touches_tile(uint index, vec2 tile_centre_px) {
 // The luminance of a pixel that holds one unit of a spot's light.
 float cd_m2_per_light(vec2 uv) {
     if (picture.enhanced == 0u) return V_ZERO_LUX / camera_pixel_sr(picture.camera, uv, vec2(picture.size));
-    // A bright sky hides stars by 1.475 magnitudes for each tenfold rise over a dark one.
-    const float DARK_SKY_CD_M2 = 2e-4;
-    float through_air = pow(1.0 + exposure.zenith_air_cd_m2 / DARK_SKY_CD_M2, -0.59);
-    return SCENE_UNIT_CD_M2 * through_air * picture.scale * max(picture.scale, 1.0);
+    return SCENE_UNIT_CD_M2 * lift_in_air() * picture.scale * max(picture.scale, 1.0);
 }
 
 // A spot's luminance in one pixel. `hidden` gains the share of the pixel that its disk covers.

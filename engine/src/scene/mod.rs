@@ -5,6 +5,7 @@ mod backdrop;
 pub mod bodies;
 mod layout;
 mod storage;
+pub mod terrain;
 
 pub use attachments::{Attachments, Layer, ScenePass};
 pub use backdrop::draw_backdrop;

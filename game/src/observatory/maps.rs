@@ -1,19 +1,14 @@
 //! Decodes planet maps away from the main thread, and keeps them.
 
-use std::io::Cursor;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use glam::UVec2;
-use image::{ImageReader, Limits};
 use rustc_hash::FxHashMap;
 use starlens_engine::files::{Assets, Problem};
 use starlens_engine::scene::bodies::{Map, MapKind, Maps};
 
 use crate::universe::MapNames;
-
-/// Every Vulkan 1.3 desktop driver takes images this wide.
-const WIDEST_MAP: u32 = 16_384;
 
 /// What a frame does about a map that is not decoded yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,25 +89,15 @@ impl MapLibrary {
         self.awaited += 1;
         let (assets, arrivals) = (self.assets.clone(), self.channel.0.clone());
         std::thread::spawn(move || {
-            let decoded = decode(&assets, kind, &MapNames::path(&name));
+            let decoded = decode(&assets, kind, &name);
             // Sending fails only if the library has gone, and with it the need.
             _ = arrivals.send((kind, name, decoded));
         });
     }
 }
 
-fn decode(assets: &Assets, kind: MapKind, path: &str) -> Result<Map, Problem> {
-    let refuse = |cause: &dyn std::fmt::Display| {
-        let remedy =
-            format!("Save it as a JPEG or PNG of at most {WIDEST_MAP} by {}.", WIDEST_MAP / 2);
-        Problem::new(assets.origin(path), cause, remedy)
-    };
-    let reader = ImageReader::new(Cursor::new(assets.bytes(path)?)).with_guessed_format();
-    let mut reader = reader.map_err(|error| refuse(&error))?;
-    let mut limits = Limits::no_limits();
-    (limits.max_image_width, limits.max_image_height) = (Some(WIDEST_MAP), Some(WIDEST_MAP / 2));
-    reader.limits(limits);
-    let image = reader.decode().map_err(|error| refuse(&error))?;
+fn decode(assets: &Assets, kind: MapKind, name: &str) -> Result<Map, Problem> {
+    let image = MapNames::decode(assets, name)?;
     let size = UVec2::new(image.width(), image.height());
     let texels = match kind.channels() {
         1 => image.into_luma8().into_raw(),

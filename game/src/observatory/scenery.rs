@@ -110,7 +110,9 @@ impl Scenery {
             centre_m: sun_m,
             radius_m: system.record(system.star).radii_m().x,
             pole: system.orientation(system.star, observatory.now()) * DVec3::Z,
+            light: DVec3::ONE,
         });
+        self.frame.time_s = observatory.now().days() * 86_400.0;
         if sun_m.length() > PLANETS_WITHIN_M {
             return &self.frame;
         }

@@ -12,7 +12,7 @@ use starlens_engine::upscale::{DebugView, Edges, Picture, PictureFrame, Scale};
 use super::{Shot, Stage};
 use crate::observatory::{Loading, Observatory, Scenery};
 use crate::universe::Universe;
-use crate::view::View;
+use crate::view::{CameraView, View};
 
 /// Changes a frame so that it uses other shaders. Each follows on from those before it.
 type Variation = fn(&mut Frame);
@@ -67,7 +67,8 @@ pub fn warm(stage: &mut Stage, runner: &mut Runner) -> Result<(), GraphError> {
     rehearse(stage, &runner.assets().clone(), &EVERYDAY, |graph| runner.warm(graph))
 }
 
-/// Declares and plans variations of the stage's frame, with Earth in view wherever the eye is.
+/// Declares and plans variations of the stage's frame, with Earth in view wherever the eye is:
+/// from orbit, and from its ground.
 fn rehearse(
     stage: &mut Stage,
     assets: &Assets,
@@ -79,21 +80,29 @@ fn rehearse(
         true => Universe::load(assets, &at_earth.galaxy)?,
         false => stage.observatory.universe().clone(),
     };
-    let (observatory, mut scenery) =
-        (Observatory::new(&universe, &at_earth)?, Scenery::new(assets, Loading::Never));
+    let camera =
+        CameraView { body: Some("Earth".into()), standing: Some(true), ..CameraView::default() };
+    let (on_earth, mut scenery) =
+        (View { camera, ..View::default() }, Scenery::new(assets, Loading::Never));
+    let observatory = Observatory::new(&universe, &at_earth)?;
+    let scenes = [
+        scenery.describe(&observatory, &at_earth, size).clone(),
+        scenery.describe(&Observatory::new(&universe, &on_earth)?, &on_earth, size).clone(),
+    ];
     let chart = ChartFrame::rehearsal();
     let mut frame =
         stage.describe(&Shot { elapsed_s: 0.0, has_interface: true, ..Shot::of(size) })?;
     frame.viewpoint.camera = observatory.camera(at_earth.projection());
-    frame.bodies = scenery.describe(&observatory, &at_earth, size);
     frame.chart = &chart;
     let (mut effects, mut graph) = (Effects::new(assets)?, Graph::default());
     variations.iter().try_for_each(|vary| {
         vary(&mut frame);
-        let images = effects.declare(&mut graph, &frame);
-        graph.present(&images.display);
-        visit(&graph)?;
-        graph.rehearse().map(drop)
+        scenes.iter().try_for_each(|bodies| {
+            let images = effects.declare(&mut graph, &Frame { bodies, ..frame.clone() });
+            graph.present(&images.display);
+            visit(&graph)?;
+            graph.rehearse().map(drop)
+        })
     })
 }
 

@@ -1,9 +1,11 @@
 //! Positions, time and everything that exists. No GPU, no UI.
 
+pub mod appearance;
 mod body;
 mod census;
 mod clock;
 mod constellation;
+mod dice;
 pub(crate) mod fact;
 pub mod frames;
 mod instant;

@@ -37,9 +37,10 @@ impl System {
             check_version(file, FORMAT_VERSION)?;
             let BodiesFile { body, .. } = file.parse()?;
             let first_of_file = system.members.len();
-            for (row, record) in body.into_iter().enumerate() {
+            for (row, mut record) in body.into_iter().enumerate() {
                 let blame = move |bad: BadValue| file.blame(bad.within(format!("body.{row}")));
                 record.validate(&maps).map_err(blame)?;
+                record.load_elevation(assets)?;
                 origins.insert(system.add(record, first_of_file).map_err(blame)?.0, blame);
             }
         }

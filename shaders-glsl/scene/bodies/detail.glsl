@@ -1,12 +1,11 @@
 // Reads maps, and invents what is finer than they are.
-#include "scene/bodies/noise.glsl"
 #include "scene/bodies/ray.glsl"
+#include "scene/terrain/lattice.glsl"
 
-// The most octaves in view at once. Coarser ones fade as the eye comes closer.
-const float OCTAVES = 8.0;
-const float FINEST_OCTAVE = 28.0;
+// The most octaves of roughness in view at once. Coarser ones fade as the eye comes closer.
+const float ROUGH_OCTAVES = 10.0;
 // An octave fades in as its cells grow past this many pixels.
-const float SMALLEST_CELL_PX = 2.5;
+const float SMALLEST_CELL_PX = 2.0;
 const float MOST_TAPS = 6.0;
 
 // A point of a map, and a pixel's extent there.
@@ -76,59 +75,29 @@ float pixel_size(Hit hit) {
     return max(0.6 * max(x, y), min(x, y)) + 1e-12;
 }
 
-// Octave k has 2^k cells to a radius. Returns the coarsest and the finest that a pixel can show.
-vec2 octaves_for(Hit hit, float coarsest, float cell_px) {
-    float finest = min(-log2(pixel_size(hit) * cell_px * disc.map_sharpness), FINEST_OCTAVE);
-    return vec2(max(coarsest, floor(finest - OCTAVES) + 1.0), finest);
+// The finest octave that a pixel of this width can show.
+float finest_octave(float width) {
+    return min(octave_of(width * SMALLEST_CELL_PX * disc.map_sharpness), float(OCTAVES));
+}
+
+// The coarsest and the finest octave of roughness.
+vec2 octaves_for(Hit hit, float coarsest) {
+    float finest = finest_octave(pixel_size(hit));
+    return vec2(max(coarsest, floor(finest - ROUGH_OCTAVES) + 1.0), finest);
 }
 
 float octave_weight(float octave, vec2 octaves) {
-    return saturate(octaves.y - octave) * saturate((octave - octaves.y + OCTAVES) / 2.0);
-}
-
-// The cell of an octave that holds a hit, and the place within it. The ground under the eye is
-// scaled apart from the step to the hit, exactly, so that centimetres survive on a planet.
-vec3 lattice_place(Hit hit, float octave, out ivec3 cell) {
-    float scale = float(1 << int(octave));
-    vec3 anchor = globe.lattice_anchor * scale;
-    vec3 place = fract(anchor) + (globe.lattice_from_body * hit.nearby + globe.lattice_remainder) * scale;
-    cell = ivec3(floor(anchor)) + ivec3(floor(place)) + int(octave) * 7919 + int(globe.seed);
-    return fract(place);
+    return saturate(octaves.y - octave) * saturate((octave - octaves.y + ROUGH_OCTAVES) / 2.0);
 }
 
 // Noise with the same slope in every octave (xyz), and a value that fades with them (w).
 vec4 roughness(Hit hit, float coarsest) {
-    vec2 octaves = octaves_for(hit, coarsest, SMALLEST_CELL_PX);
+    vec2 octaves = octaves_for(hit, coarsest);
+    vec3 place = lattice.from_body * hit.nearby;
     vec4 sum = vec4(0.0);
     for (float octave = octaves.x; octave < octaves.y; ++octave) {
-        ivec3 cell;
-        vec3 within = lattice_place(hit, octave, cell);
         float strength = max(exp2(0.25 * (coarsest - octave)), 0.45);
-        sum += value_noise(cell, within) * vec4(vec3(1.0), strength) * octave_weight(octave, octaves);
+        sum += noise(corners_at(place, int(octave))) * vec4(vec3(0.5), strength) * octave_weight(octave, octaves);
     }
-    return vec4(sum.xyz * globe.lattice_from_body, sum.w);
-}
-
-// The slope (xyz) and the brightening (w) of craters, at most one to a cell of each lattice.
-vec4 craters(Hit hit, float coarsest, float density) {
-    const float REACH = 1.55;
-    vec2 octaves = octaves_for(hit, coarsest, 2.0 * SMALLEST_CELL_PX);
-    vec4 sum = vec4(0.0);
-    // Each octave has three staggered lattices, so that craters can overlap.
-    for (int index = 3 * int(octaves.x); index / 3 < octaves.y; ++index) {
-        float octave = float(index / 3);
-        ivec3 cell;
-        vec3 place = lattice_place(hit, octave, cell) + (index % 3) * vec3(0.37, 0.29, 0.41), within = fract(place);
-        cell += ivec3(place) + index * 613;
-        vec3 traits = random3(~cell);
-        float radius = mix(0.14, 0.3, traits.x * traits.x);
-        vec3 from_centre = (within - 0.5 - (random3(cell) - 0.5) * (1.0 - 2.0 * REACH * radius)) / radius;
-        float r = length(from_centre) + 1e-6, freshness = traits.y * traits.y;
-        // A bowl, a rim that is the sharper the fresher it is, and an apron.
-        float rim = smoothstep(mix(0.6, 0.88, freshness), 1.05, r), apron = saturate((REACH - r) / (REACH - 1.0));
-        float slope = mix(r, -0.55 * apron * apron, rim) * mix(0.12, 0.55, freshness);
-        float weight = octave_weight(octave, octaves) * saturate(8.0 * (density - traits.z));
-        sum += vec4(from_centre / r * slope, freshness * freshness * apron * min(r, 1.0)) * weight;
-    }
-    return vec4(sum.xyz * globe.lattice_from_body, sum.w);
+    return vec4(sum.xyz * lattice.from_body, sum.w);
 }

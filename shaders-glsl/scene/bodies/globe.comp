@@ -1,41 +1,44 @@
 #version 460
 // Paints one body: its ground, clouds, air and rings.
 #include "scene/bodies/layer.glsl"
-#include "scene/bodies/sky.glsl"
+#include "scene/bodies/ground.glsl"
 
 // The most rays that one sample sends through the air on the limb.
 const float MOST_LIMB_RAYS = 6.0;
 const float CLEARED_HAZE = 0.55;
 
-// One ray's view of the globe. `cd_m2` is a share of white until the pixel is finished.
-Paint trace(Ray ray, bool lands, mat2x3 spread) {
+// One ray's view of the globe, which ends at `hit` if it lands. `cd_m2` is a share of white until
+// the pixel is finished.
+Paint trace(Ray ray, bool lands, Hit hit, float end, mat2x3 spread) {
     vec3 to_eye = -normalize(ray.direction / globe.squash);
     float cloud_chord2 = shell_chord2(ray, globe.cloud_height);
     bool is_above = globe.eye_height > globe.cloud_height;
-    bool meets_clouds = has(CLOUDS) && (is_above ? cloud_chord2 > 0.0 && ray.eye < 0.0 : !lands);
     float cloud_place = sqrt(max(cloud_chord2, 0.0)) * (is_above ? -1.0 : 1.0);
+    bool meets_clouds = has_clouds() && (!is_above || (cloud_chord2 > 0.0 && ray.eye < 0.0)) && (!lands || cloud_place < end);
 
-    AirPath before, whole = through_air(ray, lands, cloud_place, before);
+    AirPath before, whole = through_air(ray, lands, end, cloud_place, before);
     // From orbit Enhanced thins the haze over a living world, as processed photographs do.
-    if (is_enhanced() && lands && has(WATER)) {
+    if (is_enhanced() && lands && terrain.sea == WATER_SEA) {
         float haze = mix(1.0, CLEARED_HAZE, sqrt(max(ray.chord2, 0.0)) * smoothstep(air.top, 3.0 * air.top, globe.eye_height));
         whole.light *= haze;
         before.light *= haze;
     }
-    Paint paint = Paint(whole.light, 1.0 - whole.clear, 0.0, 0.0, 0.0, max(-ray.eye, air.top), vec3(0.0));
+    // Seen from inside, air is the backdrop of every ridge, whose edge needs its history.
+    float veil = (1.0 - whole.clear.g) * smoothstep(0.5 * air.top, air.top + 1e-9, globe.eye_height);
+    Paint paint = Paint(whole.light, 1.0 - whole.clear, 0.0, 0.0, veil, max(-ray.eye, air.top), vec3(0.0));
     if (lands) {
-        Hit hit = hit_at(ray, 0.0, -sqrt(max(ray.chord2, 0.0)), spread);
-        vec4 ground = shade_ground(hit, to_eye);
-        vec3 light = whole.light + whole.clear * ground.rgb, normal = normalize(hit.up * globe.squash);
-        paint = Paint(light, vec3(1.0), 0.0, 1.0, ground.a, hit.distance, normal);
+        Shaded ground = shade_ground(hit, to_eye);
+        paint = Paint(whole.light + whole.clear * ground.light, vec3(1.0), 0.0, 1.0, mix(ground.reactive, 1.0, veil), hit.distance, ground.normal);
     }
     if (meets_clouds) {
         vec4 cloud = shade_clouds(hit_at(ray, globe.cloud_height, cloud_place, spread), to_eye);
-        // A sheet seen edge on would end in a hard line above the limb.
+        // A sheet would end in a hard line above the limb, against a peak, and level with the eye.
         if (!lands && is_above) cloud.a *= saturate(cloud_chord2 / (2.0 * globe.cloud_height));
+        if (lands) cloud.a *= saturate(8.0 * abs(1.0 - hit.height / globe.cloud_height));
+        cloud.a *= smoothstep(0.0, 0.1, abs(1.0 - globe.eye_height / globe.cloud_height));
         paint.cd_m2 = mix(paint.cd_m2, before.light + before.clear * cloud.rgb, cloud.a);
         paint.opacity = mix(paint.opacity, vec3(1.0), cloud.a);
-        paint.reactive *= 1.0 - cloud.a;
+        paint.reactive = mix(paint.reactive, 1.0, cloud.a);
     }
     paint.cd_m2 += limb_halo(ray);
     return paint;
@@ -54,13 +57,54 @@ void add(inout Paint sum, Paint paint, float share) {
     sum.solid += paint.solid * share;
 }
 
+// The unit vector, square to the line to the centre, toward which a ray leans.
+vec3 side_of(vec3 direction, mat2x3 spread) {
+    vec3 side = cross(cross(globe.to_centre, direction - globe.to_centre), globe.to_centre);
+    return dot(side, side) > 1e-30 ? normalize(side) : normalize(spread[0]);
+}
+
+#if MESH_SAMPLES > 0
+#if MESH_SAMPLES > 1
+uniform sampler2DMS mesh_depth;
+#else
+uniform sampler2D mesh_depth;
+#endif
+
+// A pixel's depth samples fall into the nearest ground, any ground behind it, and the sky, and each
+// of the three is shaded once. `unit_depth` is the depth of a point one unit along the ray.
+Paint sample_globe(ivec2 pixel, vec3 direction, mat2x3 spread, float unit_depth) {
+    const float SAME_GROUND = 0.94;
+    float depths[MESH_SAMPLES], nearest = 0.0;
+    for (int index = 0; index < MESH_SAMPLES; ++index) {
+        depths[index] = texelFetch(mesh_depth, pixel, index).r;
+        nearest = max(nearest, depths[index]);
+    }
+    vec3 counts = vec3(0.0), sums = vec3(0.0);
+    for (int index = 0; index < MESH_SAMPLES; ++index) {
+        vec3 group = depths[index] == 0.0 ? vec3(0, 0, 1) : depths[index] < SAME_GROUND * nearest ? vec3(0, 1, 0) : vec3(1, 0, 0);
+        counts += group;
+        sums += group * depths[index];
+    }
+    Ray ray = ray_at(half_tangent(direction, globe.to_centre), side_of(direction, spread));
+    Paint sum = NOTHING;
+    // Every invocation starts with a group that it has, so that few wait for an edge.
+    while (counts != vec3(0.0)) {
+        int group = counts.z > 0.0 ? 2 : counts.y > 0.0 ? 1 : 0;
+        // Where flat cells fall short of the round sea, the ray meets the sea itself.
+        bool lands = group < 2 || (ray.chord2 > 0.0 && ray.eye < 0.0);
+        float distance = group < 2 ? unit_depth * counts[group] / sums[group] : distance_to_shell(ray, 0.0, -sqrt(max(ray.chord2, 0.0)));
+        add(sum, trace(ray, lands, hit_after(direction, distance, spread), ray.eye + distance, spread), counts[group] / MESH_SAMPLES);
+        counts[group] = 0.0;
+    }
+    return sum;
+}
+#else
 // The limb is an edge in one dimension only, so a sample is cut along it: one ray stands for the
 // part on the ground, and as many as the air's scale height calls for share the rest.
-Paint sample_globe(vec3 direction, mat2x3 spread) {
+Paint sample_globe(ivec2 pixel, vec3 direction, mat2x3 spread, float unit_depth) {
     Paint sum = NOTHING;
     float tangent = half_tangent(direction, globe.to_centre);
-    vec3 side = cross(cross(globe.to_centre, direction - globe.to_centre), globe.to_centre);
-    side = dot(side, side) > 1e-30 ? normalize(side) : normalize(spread[0]);
+    vec3 side = side_of(direction, spread);
     vec3 outward = cross(cross(globe.to_centre, side), direction);
     float angle = EDGE_WIDTH * length(outward * spread);
     float width = max(0.5 * (1.0 + tangent * tangent) * angle, 1e-12);
@@ -75,10 +119,13 @@ Paint sample_globe(vec3 direction, mat2x3 spread) {
     for (float index = grounded > 0.0 ? -1.0 : 0.0; index < air_rays; ++index) {
         bool lands = index < 0.0;
         float place = lands ? 0.5 * grounded : grounded + each * (index + 0.5);
-        add(sum, trace(ray_at(low + place * width, side), lands, spread), lands ? grounded : each);
+        Ray ray = ray_at(low + place * width, side);
+        float end = -sqrt(max(ray.chord2, 0.0));
+        add(sum, trace(ray, lands, hit_at(ray, 0.0, end, spread), end, spread), lands ? grounded : each);
     }
     return sum;
 }
+#endif
 
 // Puts the rings in front of the globe or behind it. Directions are in the body's axes.
 void add_rings(inout Paint paint, vec3 direction, mat2x3 spread) {
@@ -97,8 +144,7 @@ void add_rings(inout Paint paint, vec3 direction, mat2x3 spread) {
     paint.opacity = mix(paint.opacity, vec3(1.0), ring.a);
     // Enhanced lifts the stars so far that they would otherwise sparkle through the thickest ring.
     if (is_enhanced()) paint.drowning = 1.0 - pow(1.0 - ring.a, 3.0) * exp(-40.0 * luminance(ring.rgb));
-    // Only where they cross the globe do the rings move otherwise than the pixel's motion says.
-    if (is_nearer) paint.reactive = mix(paint.reactive, 1.0, ring.a * paint.solid);
+    paint.reactive = mix(paint.reactive, 1.0, ring.a * (is_nearer ? 1.0 : 1.0 - paint.solid));
     if (paint.solid == 0.0) paint.distance = distance;
 }
 
@@ -115,12 +161,14 @@ void main() {
                                                        camera_ray(view.camera, uv + vec2(0.0, step_uv.y)) - ray);
         float stretch = length(direction * globe.squash);
         vec3 squash = globe.squash / stretch;
-        Paint paint = sample_globe(direction * squash, mat2x3(spread[0] * squash, spread[1] * squash));
+        float along_axis = view.camera.projection == PERSPECTIVE ? -dot(ray, view.camera.world_from_camera[2]) : 1.0;
+        float unit_depth = NEAR_M * stretch / (disc.radius_m * along_axis);
+        Paint paint = sample_globe(pixel, direction * squash, mat2x3(spread[0] * squash, spread[1] * squash), unit_depth);
         paint.distance /= stretch;
         if (rings.outer > 0.0) add_rings(paint, direction, spread);
         add(sum, paint, 1.0 / float(disc.samples * disc.samples));
     }
-    sum.cd_m2 *= white_cd_m2();
+    sum.cd_m2 *= white_cd_m2() * lights.tint;
     sum.normal *= globe.body_from_world;
     if (sum.distance > 0.0) lay_over(pixel, sum);
 }

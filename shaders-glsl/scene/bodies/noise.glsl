@@ -1,14 +1,5 @@
-// Lattice noise for detail finer than any map.
+// Smooth noise for the corona's streamers.
 #include "common/math.glsl"
-
-// pcg3d (Jarzynski and Olano 2020), as three numbers from 0 to 1.
-vec3 random3(ivec3 cell) {
-    uvec3 bits = uvec3(cell) * 1664525u + 1013904223u;
-    bits += bits.yzx * bits.zxy;
-    bits ^= bits >> 16u;
-    bits += bits.yzx * bits.zxy;
-    return vec3(bits >> 8u) / 16777216.0;
-}
 
 // From −1 to 1, for four lattice corners at once.
 vec4 random_corners(uvec4 keys) {

@@ -55,20 +55,44 @@ struct Hit {
     vec3 nearby;
     vec3 step_x;
     vec3 step_y;
+    // Of the pixel, square to the ray.
+    float width;
     float distance;
+    float height;
 };
 
 // `spread` holds the change in the ray's direction across a pixel, in x and in y.
-Hit hit_at(Ray ray, float height, float place, mat2x3 spread) {
-    Hit hit;
-    hit.distance = distance_to_shell(ray, height, place);
-    hit.up = normalize(point_on(ray, place));
-    bool is_near = hit.distance < 0.05 && height == 0.0;
-    hit.nearby = is_near ? ray.direction * hit.distance - globe.to_centre * globe.eye_height
-                         : hit.up + globe.to_centre;
+void measure_pixel(inout Hit hit, vec3 direction, mat2x3 spread) {
     // At the limb a pixel covers a long stretch of ground, but not an endless one.
-    float slant = max(abs(place), sqrt(hit.distance * length(spread[1])) * 0.7) * sign(place - 1e-20);
-    hit.step_x = hit.distance * (spread[0] - ray.direction * dot(spread[0], hit.up) / slant);
-    hit.step_y = hit.distance * (spread[1] - ray.direction * dot(spread[1], hit.up) / slant);
+    float climb = dot(direction, hit.up);
+    float slant = max(abs(climb), sqrt(hit.distance * length(spread[1])) * 0.7) * sign(climb - 1e-20);
+    hit.step_x = hit.distance * (spread[0] - direction * dot(spread[0], hit.up) / slant);
+    hit.step_y = hit.distance * (spread[1] - direction * dot(spread[1], hit.up) / slant);
+    hit.width = hit.distance * length(spread[1]);
+}
+
+// The point that is this far along a ray, at whatever height.
+Hit hit_after(vec3 direction, float distance, mat2x3 spread) {
+    Hit hit;
+    vec3 step = direction * distance - globe.to_centre * globe.eye_height;
+    float squared_excess = dot(step - 2.0 * globe.to_centre, step);
+    hit.distance = distance;
+    hit.height = squared_excess / (1.0 + sqrt(1.0 + squared_excess));
+    hit.nearby = (step + globe.to_centre * hit.height) / (1.0 + hit.height);
+    hit.up = hit.nearby - globe.to_centre;
+    measure_pixel(hit, direction, spread);
+    return hit;
+}
+
+// Where a ray meets the shell at a height.
+Hit hit_at(Ray ray, float height, float place, mat2x3 spread) {
+    Hit hit = hit_after(ray.direction, distance_to_shell(ray, height, place), spread);
+    hit.height = height;
+    // From afar, the step from the eye has lost the digits that the ray's closest point keeps.
+    if (hit.distance > 0.05) {
+        hit.up = normalize(point_on(ray, place));
+        hit.nearby = hit.up + globe.to_centre;
+        measure_pixel(hit, ray.direction, spread);
+    }
     return hit;
 }

@@ -1,5 +1,5 @@
 // Follows a ray through a globe's air. Light is a share of a sunlit white surface's brightness.
-#include "scene/bodies/surface.glsl"
+#include "scene/bodies/daylight.glsl"
 
 // The glowing layer, as shares of the air's height.
 const float AIRGLOW_HEIGHT = 0.92;
@@ -19,17 +19,18 @@ vec3 airglow(Ray ray, bool lands) {
     return globe.airglow_cd_m2 * path * (globe.eye_height > height && ray.eye > 0.0 ? 0.0 : crossings);
 }
 
-// The air between the eye and the ground or space. `before` is the part short of the place `split`.
-AirPath through_air(Ray ray, bool lands, float split, out AirPath before) {
+// The air between the eye and space, or the ground at the place `end`. `before` is the part short
+// of the place `split`.
+AirPath through_air(Ray ray, bool lands, float end, float split, out AirPath before) {
     AirPath path = AirPath(vec3(0.0), vec3(1.0));
     before = path;
     float exit = sqrt(max(shell_chord2(ray, air.top), 0.0));
-    float first = max(ray.eye, -exit), last = lands ? -sqrt(max(ray.chord2, 0.0)) : exit;
+    float first = max(ray.eye, -exit), last = lands ? min(end, exit) : exit;
     if (!has_air() || last <= first) return path;
 
     // Steps are shortest about the lowest point, where the air is densest.
-    // Twilight seen from inside has a sharp shadow to find; ground seen from orbit is an easy case.
-    float lowest = clamp(0.0, first, last), steps = globe.eye_height < air.top ? 20.0 : lands ? 8.0 : 12.0;
+    // Twilight seen from inside has a sharp shadow to find; the way to the ground is an easy case.
+    float lowest = clamp(0.0, first, last), steps = lands ? 8.0 : globe.eye_height < air.top ? 20.0 : 12.0;
     Beam sun = beam_from(globe.to_sun, ray.direction), shine = beam_from(lights.to_shine, ray.direction);
     bool is_moonlit = globe.eye_height < air.top && dot(globe.to_centre, globe.to_sun) > 0.0;
     float rings_shade = past_rings(point_on(ray, lowest) / globe.squash, 0.0);
@@ -57,6 +58,23 @@ AirPath through_air(Ray ray, bool lands, float split, out AirPath before) {
     path.light += glow * (is_below ? mix(path.clear, vec3(1.0), 0.15) : vec3(1.0));
     if (!is_below) before.light += glow;
     return path;
+}
+
+// A quick look at the sky from the ground, for reflections.
+vec3 sky_toward(vec3 up, vec3 direction) {
+    const float STEPS = 6.0;
+    float path = to_top(0.0, dot(up, direction));
+    Beam sun = beam_from(globe.to_sun, direction);
+    vec3 light = vec3(0.0), clear = vec3(1.0);
+    for (float index = 0.5; index < STEPS; ++index) {
+        float x = index / STEPS, length = 3.0 * x * x * path / STEPS;
+        vec3 point = up + direction * path * x * x * x, above = normalize(point);
+        float height = clamp(dot(point, above) - 1.0, 0.0, air.top);
+        Medium medium = medium_at(height);
+        light += clear * escaping(medium.extinction, length) * scattered_from(sun, medium, above, height, dot(above, direction));
+        clear *= exp(-medium.extinction * length);
+    }
+    return PI * light;
 }
 
 // Enhanced's second, taller ring of air on a distant limb, where the real one is under a pixel.

@@ -24,7 +24,8 @@ float corona(float r, vec3 outward) {
 void main() {
     ivec2 pixel;
     if (!find_pixel(pixel)) return;
-    float centre_cd_m2 = is_enhanced() ? sun.enhanced_units * SCENE_UNIT_CD_M2 : sun.mean_cd_m2;
+    vec3 centre_cd_m2 = sun.mean_cd_m2;
+    if (is_enhanced()) centre_cd_m2 *= sun.enhanced_units * SCENE_UNIT_CD_M2 / max(luminance(sun.mean_cd_m2), 1e-20);
     float corona_gain = is_enhanced() ? mix(1.0, CORONA_LIFT / sun.enhanced_units, sun.totality) : 1.0;
     float share = 1.0 / float(disc.samples * disc.samples);
     vec2 step_uv = 1.0 / (view.render_size * float(disc.samples));

@@ -110,7 +110,9 @@ impl PathTracer {
     }
 }
 
-pub fn the_air_agrees_with_a_path_tracer(studio: &mut Studio) {
+#[test]
+fn the_air_agrees_with_a_path_tracer() {
+    let mut studio = Studio::new();
     let (mut viewpoint, mut frame) =
         studio.stage("earth-orbit", "lens.fov_deg=1 lens.zoom=8", UVec2::splat(33));
     frame.bodies.retain(|body| body.centre_m.length() < 1e8);
@@ -127,18 +129,16 @@ pub fn the_air_agrees_with_a_path_tracer(studio: &mut Studio) {
 
     studio.pre_exposure = 0.1;
     let mut worst: f64 = 0.0;
-    for (case, height_km, sun_deg, gaze, most) in [
-        ("noon, overhead", 0.002, 60.0, toward(89.0, 90.0), 0.05),
-        ("noon, low", 0.002, 60.0, toward(5.0, 120.0), 0.05),
-        ("morning", 0.002, 20.0, toward(30.0, 90.0), 0.05),
-        ("sunset", 0.002, 2.0, toward(15.0, 40.0), 0.05),
-        // After sunset the tables give too little diffuse light, and miss the 5% that the rest meet.
-        // These two bounds only keep that from getting worse.
-        ("twilight", 0.002, -3.0, toward(15.0, 20.0), 0.10),
-        ("late twilight", 0.002, -6.0, toward(15.0, 20.0), 0.25),
-        ("orbit, below", 400.0, 50.0, toward(-80.0, 90.0), 0.05),
-        ("orbit, slanting", 400.0, 30.0, toward(-25.0, 120.0), 0.05),
-        ("orbit, limb", 400.0, 40.0, toward(-19.3, 90.0), 0.05),
+    for (case, height_km, sun_deg, gaze) in [
+        ("noon, overhead", 0.002, 60.0, toward(89.0, 90.0)),
+        ("noon, low", 0.002, 60.0, toward(5.0, 120.0)),
+        ("morning", 0.002, 20.0, toward(30.0, 90.0)),
+        ("sunset", 0.002, 2.0, toward(15.0, 40.0)),
+        ("twilight", 0.002, -3.0, toward(15.0, 20.0)),
+        ("late twilight", 0.002, -6.0, toward(15.0, 20.0)),
+        ("orbit, below", 400.0, 50.0, toward(-80.0, 90.0)),
+        ("orbit, slanting", 400.0, 30.0, toward(-25.0, 120.0)),
+        ("orbit, limb", 400.0, 40.0, toward(-19.3, 90.0)),
     ] {
         let (eye_km, to_sun) = (DVec3::Z * (RADIUS_KM + height_km), toward(sun_deg, 0.0));
         (frame.bodies[0].centre_m, frame.bodies[0].to_sun_m) =
@@ -155,8 +155,7 @@ pub fn the_air_agrees_with_a_path_tracer(studio: &mut Studio) {
             DVec3::from_slice(&(0..3).into_par_iter().map(traced).collect::<Vec<_>>()) * sun_lux;
         let error = drawn / traced - 1.0;
         println!("{case}: drawn {drawn:.1} cd/m², off by {:.1}%", error * 100.0);
-        worst = worst.max(error.abs().max_element() / most);
+        worst = worst.max(error.abs().max_element());
     }
-    studio.pre_exposure = 1.0 / 30_000.0;
-    assert!(worst < 1.0);
+    assert!(worst < 0.05, "off by {worst}");
 }

@@ -1,8 +1,12 @@
 //! Brightness, outlines, shadows and motion of the drawn bodies.
 
+use std::sync::Arc;
+
 use glam::{DQuat, DVec2, DVec3, UVec2};
 use starlens_engine::camera::{NEAR_M, Projection};
 use starlens_engine::photometry::{REC709_LUMINANCE, lux_from_v, v_from_lux};
+use starlens_engine::scene::bodies::BodiesFrame;
+use starlens_engine::scene::terrain::Relief;
 
 use crate::studio::Studio;
 
@@ -10,6 +14,16 @@ const SIZE: UVec2 = UVec2::splat(65);
 
 fn luminance(rgb: DVec3) -> f64 {
     rgb.dot(REC709_LUMINANCE)
+}
+
+/// Takes away all relief, and keeps the eye as far above the ground as it was.
+fn level_the_ground(frame: &mut BodiesFrame) {
+    for body in &mut frame.bodies {
+        let Some(terrain) = Arc::make_mut(&mut body.surface).terrain.take() else { continue };
+        let up = (body.orientation.inverse() * -body.centre_m / body.radii_m).normalize();
+        body.centre_m -=
+            body.centre_m.normalize() * Relief::new(&terrain, body.radii_m.x).height_m(up);
+    }
 }
 
 /// One device and one compilation serve every check.
@@ -26,10 +40,10 @@ fn bodies_are_drawn_true() {
     bennu_stays_dark_in_enhanced(&mut studio);
     earthshine_and_the_corona_have_their_known_brightness(&mut studio);
     a_partly_eclipsed_moon_has_a_dark_bite_in_enhanced(&mut studio);
-    reactivity_marks_the_sun_and_the_sea(&mut studio);
+    reactivity_is_the_union_of_air_cloud_sea_and_rings(&mut studio);
     depth_and_motion_follow_the_ground(&mut studio);
     a_steady_frame_allocates_nothing(&mut studio);
-    crate::air::the_air_agrees_with_a_path_tracer(&mut studio);
+    earth_has_its_measured_albedo(&mut studio);
 }
 
 /// Planets by Mallama and Hilton 2018, through Skyfield; the Moon by Allen's formula.
@@ -56,6 +70,20 @@ fn magnitudes_are_the_published_ones(studio: &mut Studio) {
         println!("{name} {time}: drawn {drawn:.2}, published {published}");
         assert!((drawn - published).abs() < 0.3 && disc_lux > point_lux, "{name} is {drawn}");
     }
+}
+
+/// Robinson (2025) measured 0.242, which at 1 au from the Sun and the eye is V = −3.36.
+fn earth_has_its_measured_albedo(studio: &mut Studio) {
+    let sets = "camera.body=Earth camera.height_km=1e6 lens.fov_deg=1 time=2027-03-21T";
+    let albedos = ["00:00", "06:00", "12:00", "18:00"].map(|hour| {
+        let (viewpoint, frame) = studio.stage("earth-orbit", &format!("{sets}{hour}"), SIZE);
+        let earth = frame.bodies.iter().find(|body| body.centre_m.length() < 1.01e9 && body.air.is_some()).unwrap();
+        let disc_lux = luminance(studio.draw(&viewpoint, &frame).lux());
+        earth.surface.albedo * disc_lux / luminance(frame.lux_from(earth))
+    });
+    let albedo = albedos.iter().sum::<f64>() / 4.0;
+    println!("Earth's disc has a geometric albedo of {albedo:.3}: {albedos:.3?}");
+    assert!((albedo / 0.242 - 1.0).abs() < 0.05);
 }
 
 fn a_disc_shrinks_to_a_point_without_a_jump(studio: &mut Studio) {
@@ -90,7 +118,9 @@ fn a_disc_shrinks_to_a_point_without_a_jump(studio: &mut Studio) {
 
 fn outlines_have_their_true_size_in_any_projection(studio: &mut Studio) {
     let mut covered_px = |sets: &str, size| -> f64 {
-        studio.shoot(sets, size).light.iter().map(|texel| texel.w).sum()
+        let (viewpoint, mut frame) = studio.stage("earth-orbit", sets, size);
+        level_the_ground(&mut frame);
+        studio.draw(&viewpoint, &frame).light.iter().map(|texel| texel.w).sum()
     };
     // Jupiter's equator is 6.9% wider than its axis is long.
     let jupiter = "camera.body=Jupiter camera.height_km=7077708 lens.fov_deg=1.5";
@@ -119,11 +149,8 @@ fn the_full_moon_is_flat(studio: &mut Studio) {
     let sets = "camera.body=Moon camera.height_km=100000 lens.fov_deg=2";
     let (viewpoint, mut frame) =
         studio.stage("earth-orbit", &format!("{sets} time=2027-05-01"), SIZE);
-    for body in &mut frame.bodies {
-        body.maps = Default::default();
-        let surface = std::sync::Arc::make_mut(&mut body.surface);
-        (surface.craters, surface.grain) = (0.0, 0.0);
-    }
+    level_the_ground(&mut frame);
+    frame.bodies.iter_mut().for_each(|body| body.maps = Default::default());
     let shot = studio.draw(&viewpoint, &frame);
     let ratio = luminance(shot.light_at(0.94, 0.5)) / luminance(shot.light_at(0.5, 0.5));
     assert!((ratio - 1.0).abs() < 0.06, "near the limb it is {ratio} of the centre");
@@ -135,8 +162,7 @@ fn a_map_has_no_seam(studio: &mut Studio) {
     let (viewpoint, mut frame) = studio.stage("earth-orbit", sets, SIZE);
     frame.bodies.retain(|body| body.centre_m.length() < 4e6);
     frame.bodies[0].to_sun_m = -frame.bodies[0].centre_m.normalize() * 1.5e11;
-    let surface = std::sync::Arc::make_mut(&mut frame.bodies[0].surface);
-    (surface.craters, surface.grain) = (0.0, 0.0);
+    level_the_ground(&mut frame);
     let shot = studio.draw(&viewpoint, &frame);
     for row in shot.light.chunks(65).skip(28).take(9) {
         assert!(row[28..39].windows(2).all(|pair| (pair[0].y / pair[1].y - 1.0).abs() < 0.06));
@@ -226,25 +252,38 @@ fn a_partly_eclipsed_moon_has_a_dark_bite_in_enhanced(studio: &mut Studio) {
     assert!(total.x > 0.1 * clear.x && total.x > 3.0 * total.z);
 }
 
-fn reactivity_marks_the_sun_and_the_sea(studio: &mut Studio) {
+fn reactivity_is_the_union_of_air_cloud_sea_and_rings(studio: &mut Studio) {
     let over = |latitude: f64, longitude: f64| {
         format!(
             "camera.body=Earth camera.latitude_deg={latitude} camera.longitude_deg={longitude} lens.fov_deg=1"
         )
     };
-    for (sets, expected) in
-        [("camera.body=Sun".to_owned(), 1.0), (over(33.5, 20.0), 0.3), (over(25.0, 25.0), 0.0)]
-    {
+    // Straight down, Earth's air has an optical depth of 0.18 in green.
+    let air = 1.0 - (-0.18_f64).exp();
+    for (sets, expected) in [
+        ("camera.body=Sun".to_owned(), 1.0),
+        ("camera.body=Moon".to_owned(), 0.0),
+        (over(33.5, 20.0), air + 0.3 * (1.0 - air)),
+        (over(25.0, 25.0), air),
+    ] {
         let shot = studio.shoot(&sets, SIZE);
         let reactive = f64::from(shot.reactive[shot.index_at(DVec2::splat(0.5))]) / 255.0;
         assert!((reactive - expected).abs() < 0.03, "{sets}: {reactive}");
     }
+    let cloudy = studio.shoot("camera.body=Earth", SIZE);
+    assert!(cloudy.reactive.iter().filter(|&&reactive| reactive > 220).count() > 50);
+    let (viewpoint, frame) = studio.stage("saturn-rings", "", SIZE);
+    let shot = studio.draw(&viewpoint, &frame);
+    let rings = shot.light.iter().zip(&shot.reactive).filter(|it| (0.1..0.4).contains(&it.0.w));
+    let agreeing = rings.clone().filter(|it| (f64::from(*it.1) / 255.0 - it.0.w).abs() < 0.02);
+    assert!(agreeing.count() * 10 > rings.count() * 8);
 }
 
 fn depth_and_motion_follow_the_ground(studio: &mut Studio) {
     let sets = "camera.body=Moon camera.height_km=10 lens.fov_deg=30";
     let (viewpoint, mut frame) = studio.stage("earth-orbit", sets, SIZE);
     frame.bodies.retain(|body| body.centre_m.length() < 2e6);
+    level_the_ground(&mut frame);
     studio.draw(&viewpoint, &frame);
     // Turning east carries the ground 174 m to the right.
     frame.bodies[0].orientation *= DQuat::from_rotation_z(1e-4);

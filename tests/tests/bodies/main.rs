@@ -4,3 +4,4 @@ mod air;
 mod drawing;
 mod ephemeris;
 mod studio;
+mod terrain;

@@ -141,10 +141,23 @@ impl Air {
         (-depth(start_km.max(0.0), exit_km) - depth(0.0, exit_km.min(-start_km))).exp()
     }
 
-    /// The zenith's luminance in cd/m² for each lux of sunlight, by single scattering.
+    /// About the zenith's luminance in cd/m², for each lux of sunlight.
     pub(super) fn zenith_per_lux(&self, radius_km: f64, eye_km: DVec3, to_sun: DVec3) -> DVec3 {
+        // Late twilight has scattered many times. Earth's fades by e for each degree past the
+        // fourth, and these are those angles for air of any thickness.
+        let unit_rad = (self.gas.scale_height_km / radius_km).sqrt();
+        let (late_rad, fade_rad) = (2.0 * unit_rad, 0.5 * unit_rad);
+        let (up, distance_km) = eye_km.normalize_and_length();
+        let depression_rad = -up.dot(to_sun).clamp(-1.0, 1.0).asin();
+        let once = self.scattered_once(radius_km, distance_km, depression_rad.min(late_rad));
+        once * (-(depression_rad - late_rad).max(0.0) / fade_rad).exp()
+    }
+
+    /// The same by single scattering, from this far out and with the Sun this far down.
+    fn scattered_once(&self, radius_km: f64, distance_km: f64, depression_rad: f64) -> DVec3 {
         const STEPS: u32 = 16;
-        let (up, lowest_km) = (eye_km.normalize(), (eye_km.length() - radius_km).max(0.0));
+        let (up, lowest_km) = (DVec3::Z, (distance_km - radius_km).max(0.0));
+        let to_sun = DVec3::new(depression_rad.cos(), 0.0, -depression_rad.sin());
         let length_km = (self.height_km - lowest_km).max(0.0);
         let (cosine, g) = (up.dot(to_sun), self.haze.anisotropy.y);
         let gas_phase = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);

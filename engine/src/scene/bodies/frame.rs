@@ -7,6 +7,7 @@ use glam::{DQuat, DVec3};
 
 use super::shadow::angle_between;
 use super::{Air, Maps, Rings, Surface};
+use crate::camera::NEAR_M;
 use crate::photometry::{METRES_PER_PC, REC709_LUMINANCE, SUN_ABSOLUTE_V, lux_from_v};
 use crate::sensor::Sun;
 
@@ -17,6 +18,8 @@ pub struct BodiesFrame {
     pub sun: Option<SunDisc>,
     /// In any order.
     pub bodies: Vec<Body>,
+    /// The clock that waves follow, from any epoch.
+    pub time_s: f64,
 }
 
 /// The source of light.
@@ -28,6 +31,8 @@ pub struct SunDisc {
     pub radius_m: f64,
     /// Its north pole, about which the corona's streamers lie.
     pub pole: DVec3,
+    /// Its luminosity in V, in Suns, times its colour in linear Rec.709 at luminance 1.
+    pub light: DVec3,
 }
 
 /// A world as it appears from the eye.
@@ -55,12 +60,17 @@ pub struct Body {
     pub maps: Maps,
 }
 
-/// The Sun's illuminance at a distance.
-pub(super) fn sunlight_lux(distance_m: f64) -> f64 {
-    lux_from_v(SUN_ABSOLUTE_V) * (10.0 * METRES_PER_PC / distance_m).powi(2)
-}
-
 impl SunDisc {
+    /// Its illuminance at a distance.
+    pub(super) fn lux(&self, distance_m: f64) -> DVec3 {
+        self.light * lux_from_v(SUN_ABSOLUTE_V) * (10.0 * METRES_PER_PC / distance_m).powi(2)
+    }
+
+    /// Its colour, at luminance 1.
+    pub(super) fn tint(&self) -> DVec3 {
+        self.light / self.light.dot(REC709_LUMINANCE).max(f64::MIN_POSITIVE)
+    }
+
     /// Half the angle across it from a distance.
     pub(super) fn radius_rad(&self, distance_m: f64) -> f64 {
         (self.radius_m / distance_m).min(1.0).asin()
@@ -78,11 +88,12 @@ impl Body {
         self.unit_sphere_from_world(self.centre_m).length() - 1.0
     }
 
-    /// The radius of a sphere that holds the globe, its air and its rings.
+    /// The radius of a sphere that holds the globe, its mountains, its air and its rings.
     pub(super) fn reach_m(&self) -> f64 {
-        let air = self.air.map_or(0.0, |air| air.height_km * 1e3 / self.radii_m.x);
+        let peak_m = self.relief().map_or(0.0, |relief| relief.tallest_m());
+        let top = self.air.map_or(0.0, |air| air.height_km * 1e3).max(peak_m) / self.radii_m.x;
         let rings_m = self.rings.span_km().map_or(0.0, |[_, outer_km]| outer_km * 1e3);
-        (self.radii_m.max_element() * (1.0 + air)).max(rings_m)
+        (self.radii_m.max_element() * (1.0 + top)).max(rings_m)
     }
 
     /// The light that reaches `place_m` from this body, as a share of the sunlight on the body.
@@ -121,11 +132,15 @@ impl BodiesFrame {
     pub fn sun_at_eye(&self) -> Option<Sun> {
         let sun = self.sun.filter(|sun| sun.centre_m.length() > sun.radius_m)?;
         let (direction, distance_m) = sun.centre_m.normalize_and_length();
-        let clearness = self.before_sun().map(|body| body.clearness(direction)).product::<DVec3>();
+        let angular_radius_rad = sun.radius_rad(distance_m);
+        let past = |body: &Body| {
+            body.clearness(direction) * body.sun_over_skyline(direction, angular_radius_rad)
+        };
+        let clearness = self.before_sun().map(past).product::<DVec3>();
         Some(Sun {
             direction,
-            angular_radius_rad: sun.radius_rad(distance_m),
-            lux_rgb: clearness * sunlight_lux(distance_m) * self.sun_left(|_| true),
+            angular_radius_rad,
+            lux_rgb: clearness * sun.lux(distance_m) * self.sun_left(|_| true),
         })
     }
 
@@ -136,25 +151,26 @@ impl BodiesFrame {
 
     /// The luminance of the air overhead, or 0 in vacuum.
     pub fn zenith_air_cd_m2(&self) -> f64 {
-        let Some((body, air, _)) = self.surrounding_air() else { return 0.0 };
+        let (Some((body, air, _)), Some(sun)) = (self.surrounding_air(), self.sun) else { return 0.0 };
         let to_sun = body.unit_sphere_from_world(body.to_sun_m).normalize();
         let per_lux = air.zenith_per_lux(body.radii_m.x / 1e3, body.eye_km(), to_sun);
         // Even in totality, some daylight scatters in from beyond the shadow.
         let eclipse = self.sun_left(|other| other.id != body.id).max(Air::UMBRA_SKY);
-        (per_lux * sunlight_lux(body.to_sun_m.length()) * eclipse).dot(REC709_LUMINANCE)
+        (per_lux * sun.lux(body.to_sun_m.length()) * eclipse).dot(REC709_LUMINANCE)
     }
 
     /// No ground is nearer than this.
     pub fn nearest_m(&self) -> f64 {
-        let height_m = |body: &Body| body.eye_height() * body.radii_m.min_element();
-        let heights_m = self.bodies.iter().map(height_m).filter(|&height_m| height_m > 0.0);
-        heights_m.fold(f64::INFINITY, f64::min)
+        // A slope or a boulder can be nearer than the ground straight below.
+        let share = |body: &Body| if body.surface.terrain.is_some() { 0.5 } else { 1.0 };
+        let outside = self.bodies.iter().filter(|body| body.eye_height() > 0.0);
+        outside.map(|body| share(body) * body.clearance_m().max(NEAR_M)).fold(f64::INFINITY, f64::min)
     }
 
     /// All the light that reaches the eye from a body, in lux, before anything in between.
     pub fn lux_from(&self, body: &Body) -> DVec3 {
-        let sunlit = self.sun.map_or(DVec3::ZERO, |sun| self.sunlit(body, &sun));
-        body.reflected_to(DVec3::ZERO) * sunlit * sunlight_lux(body.to_sun_m.length())
+        let Some(sun) = &self.sun else { return DVec3::ZERO };
+        body.reflected_to(DVec3::ZERO) * self.sunlit(body, sun) * sun.lux(body.to_sun_m.length())
     }
 
     /// The share of the Sun's disc that the chosen bodies leave in view.

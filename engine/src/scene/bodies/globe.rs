@@ -3,10 +3,11 @@
 use std::f64::consts::PI;
 
 use bytemuck::Zeroable;
-use glam::{DMat3, DQuat, DVec3, FloatExt, Mat3, Vec3};
+use glam::{DMat3, DVec3, FloatExt, Mat3, Vec3};
 
-use super::frame::sunlight_lux;
 use super::{Air, BodiesFrame, Body, MapKind, Rings, SunDisc};
+use crate::photometry::REC709_LUMINANCE;
+use crate::scene::terrain::PaletteParams;
 use crate::shader_struct;
 
 const MOST_CASTERS: usize = 4;
@@ -16,6 +17,8 @@ const UMBRA_LIFT: [f64; 2] = [2500.0, 300.0];
 /// Enhanced's halo fades by e in this many scale heights, and ends after this many such fades.
 const HALO_SCALE_HEIGHTS: f64 = 4.5;
 const HALO_REACH: f64 = 5.0;
+/// Waves repeat after this long, so that f32 can time them. `sea.glsl` has it too.
+const WAVE_CYCLE_S: f64 = 600.0;
 
 shader_struct! {
     /// The eye's place by a globe. Directions are in the space where the globe is a unit sphere.
@@ -35,12 +38,10 @@ shader_struct! {
         halo_height: f32,
         halo_reach: f32,
         halo_colour: Vec3,
-        /// The noise lattice is turned so that it lines up with no equator or meridian.
-        lattice_from_body: Mat3,
-        /// The ground under the eye in the lattice's axes, and what rounding it to f32 lost.
-        lattice_anchor: Vec3,
-        lattice_remainder: Vec3,
-        seed: u32,
+        /// The share of its height that the relief is meshed with.
+        rise: f32,
+        /// Where the waves are in their cycle, 0 to 1.
+        wave_time: f32,
     }
 
     /// An [`Air`] per radius. All zeros is vacuum.
@@ -72,6 +73,8 @@ shader_struct! {
         to_sun: Vec3,
         sun_radius_rad: f32,
         white_cd_m2: f32,
+        /// The Sun's colour, at luminance 1.
+        tint: Vec3,
         /// The same in Enhanced, in scene units.
         enhanced_white: f32,
         /// Its brightest neighbour, and that light as a share of the Sun's.
@@ -91,12 +94,11 @@ shader_struct! {
         log2_gains: [f32; 17],
         enhanced_lift: f32,
         flatness: f32,
-        craters: f32,
         grain: f32,
         /// The coarsest octaves of invented detail.
         first_octave: f32,
-        first_crater_octave: f32,
         first_cloud_octave: f32,
+        palette: PaletteParams,
     }
 
     /// A ring system. All zeros is none.
@@ -127,7 +129,7 @@ impl Body {
         self.air.map_or(0.0, |air| air.gas.scale_height_km * HALO_SCALE_HEIGHTS * self.per_km())
     }
 
-    pub(super) fn globe_params(&self) -> GlobeParams {
+    pub(super) fn globe_params(&self, rise: f64, time_s: f64) -> GlobeParams {
         let height = self.eye_height();
         let to_centre = self.unit_sphere_from_world(self.centre_m).normalize();
         let top = self.air.map_or(0.0, |air| air.height_km * self.per_km());
@@ -137,8 +139,6 @@ impl Body {
             let depth = gas.scattering_per_km * gas.scale_height_km;
             depth.min(DVec3::splat(0.25)) * 0.6 * height.smoothstep(0.3, 2.0)
         });
-        let lattice = DMat3::from_quat(DQuat::from_xyzw(0.31, 0.47, 0.19, 0.8).normalize());
-        let anchor = lattice * -to_centre;
         GlobeParams {
             body_from_world: DMat3::from_quat(self.orientation.inverse()).as_mat3(),
             squash: (self.radii_m.x / self.radii_m).as_vec3(),
@@ -156,10 +156,8 @@ impl Body {
             halo_height: self.halo_height() as f32,
             halo_reach: HALO_REACH as f32,
             halo_colour: halo_colour.as_vec3(),
-            lattice_from_body: lattice.as_mat3(),
-            lattice_anchor: anchor.as_vec3(),
-            lattice_remainder: (anchor - anchor.as_vec3().as_dvec3()).as_vec3(),
-            seed: self.id.wrapping_mul(104_729),
+            rise: rise as f32,
+            wave_time: (time_s / WAVE_CYCLE_S).rem_euclid(1.0) as f32,
         }
     }
 
@@ -203,7 +201,8 @@ impl Body {
         let mut lights = LightParams {
             to_sun: (to_body * to_sun).as_vec3(),
             sun_radius_rad: sun_radius_rad as f32,
-            white_cd_m2: (sunlight_lux(distance_m) / PI) as f32,
+            white_cd_m2: (sun.lux(distance_m).dot(REC709_LUMINANCE) / PI) as f32,
+            tint: sun.tint().as_vec3(),
             enhanced_white: (above_air * by_size) as f32,
             ..LightParams::zeroed()
         };
@@ -234,7 +233,9 @@ impl Body {
     pub(super) fn surface_params(&self) -> SurfaceParams {
         let surface = &*self.surface;
         let map = |kind: MapKind| self.maps[kind as usize].as_deref();
-        let is_true = surface.true_colour && map(MapKind::Colour).is_some();
+        let palette = surface.terrain.as_ref().and_then(|terrain| terrain.palette);
+        let is_invented = palette.is_some() || surface.bands.is_some();
+        let is_true = surface.true_colour && (is_invented || map(MapKind::Colour).is_some());
         let mean = map(MapKind::Colour).map_or(DVec3::ONE, |map| map.mean.max(DVec3::splat(1e-4)));
         let gain = |step: usize| {
             (surface.gain((step as f64 * 10.0).to_radians()) * surface.ground_share).max(1e-12)
@@ -254,11 +255,10 @@ impl Body {
             enhanced_lift: (1.0 + (0.12 / surface.albedo.clamp(0.01, 0.12) - 1.0) * nearness)
                 as f32,
             flatness: surface.flatness as f32,
-            craters: surface.craters as f32,
             grain: surface.grain as f32,
             first_octave: octave_below(MapKind::Colour),
-            first_crater_octave: (octave_below(MapKind::Colour) - 1.0).clamp(0.0, 4.0),
             first_cloud_octave: octave_below(MapKind::Clouds),
+            palette: surface.terrain.as_ref().map_or(Zeroable::zeroed(), |it| it.palette_params()),
         }
     }
 

@@ -1,20 +1,21 @@
 //! Sorts the bodies into discs and points, paints the discs, and puts them in the scene.
 
-use glam::{DQuat, DVec3, FloatExt, UVec2};
+use glam::{DQuat, FloatExt, UVec2};
 use half::f16;
 use rustc_hash::FxHashMap;
 
 use super::BodiesFrame;
 use super::disc::{Disc, Placement, Rectangle};
-use super::frame::sunlight_lux;
 use super::passes::{CORONA_RADII, GlobeResources, globe_pass, sun_pass};
 use crate::camera::Viewpoint;
 use crate::gpu::{Format, ImageDesc, Sampler};
 use crate::graph::{Buffer, Graph, Image};
 use crate::photometry::{METRES_PER_PC, REC709_LUMINANCE, v_from_lux};
+use crate::scene::terrain::{Mesh, MeshImages, MeshStatus};
 use crate::scene::{Layer, ScenePass};
 use crate::sensor::Exposure;
 use crate::stars::PointSource;
+use crate::upscale::Picture;
 
 /// Each disc is a pass. Past this many, the smallest stay points.
 const MOST_DISCS: usize = 24;
@@ -29,6 +30,7 @@ pub struct Bodies {
     /// Each with its index among the frame's bodies.
     discs: Vec<(Option<usize>, Disc)>,
     points: Vec<PointSource>,
+    mesh: Mesh,
 }
 
 /// What is kept of a body that has been a disc.
@@ -49,15 +51,16 @@ pub struct PaintedLayer {
 }
 
 impl Bodies {
-    /// Paints the discs and lists the points. `lod_bias` sharpens maps for an upscaler.
+    /// Paints the discs and lists the points.
     pub fn prepare(
         &mut self,
         graph: &mut Graph,
         viewpoint: &Viewpoint,
         frame: &BodiesFrame,
         exposure: &Exposure,
-        lod_bias: f32,
+        picture: Picture,
     ) -> PaintedLayer {
+        self.mesh.status = MeshStatus::default();
         self.sort_out(viewpoint, frame, exposure.enhanced);
         let pixels_of = |&(index, disc): &(Option<usize>, Disc)| {
             let reach_m = index.map(|index| frame.bodies[index].painted_reach_m());
@@ -71,17 +74,25 @@ impl Bodies {
         // Stands in for whatever a body lacks. As a table of logarithms, it is darkness.
         let blank = ImageDesc::new(Format::Rgba16Float, UVec2::ONE);
         let blank = graph.texture("bodies.blank", blank, 0, || [f16::from_f32(-100.0); 4]);
+        let site = frame.site(viewpoint);
         // A body out of sight keeps its pass, so that turning back finds its maps in place.
         for entry @ &(index, disc) in &self.discs {
             let body = index.map(|index| &frame.bodies[index]);
             let remembered = (self.remembered.entry(body.map(|body| body.id)))
                 .or_insert_with_key(|id| Remembered::new(id.unwrap_or(u32::MAX)));
             let previous = remembered.moved_to(disc.placement, graph.frame(), viewpoint.cut);
-            let params = disc.params(pixels_of(entry), previous, lod_bias.exp2());
+            let params = disc.params(pixels_of(entry), previous, picture.texture_lod_bias().exp2());
             let pass = match body {
                 Some(body) => {
-                    let lights = body.light_params(frame, sun, disc.width_px);
-                    globe_pass(graph, body, lights, &mut remembered.resources, &blank)
+                    let site = site.as_ref().filter(|(id, _)| *id == body.id).map(|(_, site)| site);
+                    let inputs = remembered.resources.relief_inputs(graph, body, &blank);
+                    let mesh = site
+                        .map(|it| self.mesh.draw(graph, viewpoint, it, &inputs, picture.samples()));
+                    let rise = site.map_or(0.0, |site| site.rise);
+                    let pass = globe_pass(graph, body, &mut remembered.resources, &blank)
+                        .params("globe", body.globe_params(rise, frame.time_s))
+                        .params("lights", body.light_params(frame, sun, disc.width_px));
+                    MeshImages::bind(mesh, inputs.bind(pass))
                 }
                 None => sun_pass(graph, frame, sun),
             };
@@ -100,6 +111,11 @@ impl Bodies {
     /// The bodies of the last [`Self::prepare`] that are too small for discs, to draw as stars.
     pub fn points(&self) -> &[PointSource] {
         &self.points
+    }
+
+    /// What the ground of the last [`Self::prepare`] took.
+    pub fn mesh_status(&self) -> MeshStatus {
+        self.mesh.status
     }
 
     /// Shares each body's light between a disc and a point, and puts the farthest disc first.
@@ -122,7 +138,7 @@ impl Bodies {
             let (direction, distance_m) = disc.placement.centre_m.normalize_and_length();
             let lux = match index {
                 Some(index) => frame.lux_from(&frame.bodies[*index]),
-                None => DVec3::splat(sunlight_lux(distance_m)),
+                None => sun.lux(distance_m),
             };
             let luminance = lux.dot(REC709_LUMINANCE);
             if weight > 0.0 && luminance > 0.0 {

@@ -3,19 +3,22 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use glam::{FloatExt, UVec2, Vec3};
 
-use super::frame::sunlight_lux;
-use super::globe::{LightParams, limb_tangent};
+use super::globe::limb_tangent;
 use super::{BodiesFrame, Body, MapKind, Rings, SunDisc};
 use crate::gpu::{Format, ImageDesc, Sampler};
 use crate::graph::{Compute, Graph, Image, ShaderPass, intern};
+use crate::scene::terrain::{Lattice, ReliefInputs, TerrainParams};
 use crate::shader_struct;
 
 /// The corona is painted out to this many solar radii.
 pub(super) const CORONA_RADII: f64 = 8.0;
 const AIR_DEPTHS_SIZE: UVec2 = UVec2::new(256, 64);
-const AIR_DIFFUSE_SIZE: UVec2 = UVec2::new(96, 16);
+const AIR_DIFFUSE_SIZE: UVec2 = UVec2::new(96, 24);
+/// Each round carries light one scattering farther into the dusk.
+const AIR_ROUNDS: usize = 4;
 /// The binding of each map, in the order of [`MapKind::ALL`].
 const MAP_BINDINGS: [&str; 5] =
     ["colour_map", "slopes_map", "water_map", "clouds_map", "lights_map"];
@@ -31,7 +34,7 @@ shader_struct! {
         distance: f32,
         limb_tangent: f32,
         corona_radii: f32,
-        mean_cd_m2: f32,
+        mean_cd_m2: Vec3,
         /// The disc's brightness in Enhanced, as a multiple of sunlit white.
         enhanced_units: f32,
         /// Rises to 1 as a body of about its own apparent size hides the last of it.
@@ -43,7 +46,8 @@ shader_struct! {
 #[derive(Debug)]
 pub(super) struct GlobeResources {
     map_names: [&'static str; 5],
-    air_names: [[&'static str; 4]; 2],
+    air_names: [[&'static str; 4]; AIR_ROUNDS],
+    elevation_name: &'static str,
     rings_name: &'static str,
     /// The rings that the profile was made from, and how often those have changed.
     rings: (Arc<Rings>, u64),
@@ -54,12 +58,29 @@ impl GlobeResources {
         let name = |binding: &str| intern(&format!("bodies.{id}.{binding}"));
         Self {
             map_names: MAP_BINDINGS.map(name),
-            air_names: [
-                AIR_BINDINGS.map(|binding| name(&format!("{binding}.0"))),
-                AIR_BINDINGS.map(name),
-            ],
+            air_names: std::array::from_fn(|round| {
+                AIR_BINDINGS.map(|binding| name(&format!("{binding}.{round}")))
+            }),
+            elevation_name: name("elevation_map"),
             rings_name: name("ring_profile"),
             rings: Default::default(),
+        }
+    }
+
+    /// What the body's invented detail is computed from, whether or not it has ground.
+    pub fn relief_inputs(&self, graph: &mut Graph, body: &Body, blank: &Image) -> ReliefInputs {
+        let ground = body.unit_sphere_from_world(-body.centre_m).normalize();
+        let (surface, relief) = (&body.surface, body.relief());
+        let seed = surface.bands.map_or(body.id, |bands| bands.seed);
+        let lattice = relief.map_or(Lattice { seed, cells: 1.0 }, |relief| relief.lattice());
+        let elevation = surface.terrain.as_ref().and_then(|terrain| terrain.elevation.as_ref());
+        ReliefInputs {
+            lattice: lattice.params(ground),
+            terrain: relief.map_or(TerrainParams::zeroed(), |relief| relief.params(ground)),
+            elevation_map: elevation.map_or(*blank, |elevation| {
+                let desc = ImageDesc::new(Format::R8Unorm, elevation.size);
+                graph.texture(self.elevation_name, desc, elevation.digest, || &elevation.codes)
+            }),
         }
     }
 }
@@ -78,7 +99,7 @@ pub(super) fn sun_pass<'g>(
         distance: (distance_m / sun.radius_m) as f32,
         limb_tangent: limb_tangent(distance_m / sun.radius_m - 1.0),
         corona_radii: CORONA_RADII as f32,
-        mean_cd_m2: (sunlight_lux(sun.radius_m) / PI) as f32,
+        mean_cd_m2: (sun.lux(sun.radius_m) / PI).as_vec3(),
         // Enhanced dims a large disc, so that its limb darkening shows.
         enhanced_units: (8.0 - 7.2 * ((radius_rad - 0.015) / 0.085).clamp(0.0, 1.0)) as f32,
         totality: left.smoothstep(0.02, 0.0) as f32,
@@ -89,7 +110,6 @@ pub(super) fn sun_pass<'g>(
 pub(super) fn globe_pass<'g>(
     graph: &'g mut Graph,
     body: &Body,
-    lights: LightParams,
     resources: &mut GlobeResources,
     blank: &Image,
 ) -> ShaderPass<'g, Compute> {
@@ -117,10 +137,9 @@ pub(super) fn globe_pass<'g>(
 
     let pass = graph
         .compute("bodies.globe", "scene/bodies/globe.comp")
-        .params("globe", body.globe_params())
         .params("air", body.air_params())
-        .params("lights", lights)
         .params("surface", body.surface_params())
+        .params("weather", body.surface.weather_params())
         .params("rings", body.ring_params())
         .read("ring_profile", &ring_profile);
     let pass = read_air_tables(pass, tables);
@@ -134,7 +153,7 @@ pub(super) fn globe_pass<'g>(
 fn air_tables(
     graph: &mut Graph,
     body: &Body,
-    names: [[&'static str; 4]; 2],
+    names: [[&'static str; 4]; AIR_ROUNDS],
     blank: &Image,
 ) -> [Image; 4] {
     let mut depths = graph.image(names[0][0], Format::Rgba16Float, AIR_DEPTHS_SIZE);

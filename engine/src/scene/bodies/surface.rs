@@ -9,9 +9,10 @@ use std::f64::consts::PI;
 use glam::DVec3;
 use serde::Deserialize;
 
-use super::check_channels;
+use super::{Bands, check_channels};
 use crate::files::BadValue;
 use crate::photometry::REC709_LUMINANCE;
+use crate::scene::terrain::Terrain;
 
 /// Phase curves are not measured closer to the Sun than this.
 const WIDEST_PHASE_DEG: f64 = 160.0;
@@ -26,16 +27,20 @@ pub struct Surface {
     pub ground_share: f64,
     /// Its mean colour in linear Rec.709, at any scale.
     pub colour: DVec3,
-    /// Whether its colour map holds true albedos. Other maps are scaled to `albedo` and `colour`.
+    /// Whether its map, palette or bands hold true albedos, and need no scaling to `albedo`.
     pub true_colour: bool,
     /// From 0 for a matte ball to 1 for dust, whose full disc is evenly bright.
     pub flatness: f64,
     /// Magnitudes lost per degree of phase, per degree squared, and so on.
     pub dimming: Vec<f64>,
-    /// How densely craters finer than its maps cover it, 0 to 1.
-    pub craters: f64,
-    /// How rough and mottled it is at scales finer than its maps, 0 to 1.
+    /// How mottled cloud tops are at scales finer than their map, 0 to 1.
     pub grain: f64,
+    /// The share of the globe under invented cloud, if it has air and no cloud map.
+    pub cloud_cover: f64,
+    /// Invented cloud tops, in place of a colour map.
+    pub bands: Option<Bands>,
+    /// The relief of solid ground.
+    pub terrain: Option<Terrain>,
 }
 
 impl Default for Surface {
@@ -47,21 +52,27 @@ impl Default for Surface {
             true_colour: false,
             flatness: 0.0,
             dimming: Vec::new(),
-            craters: 0.0,
             grain: 0.0,
+            cloud_cover: 0.0,
+            bands: None,
+            terrain: None,
         }
     }
 }
 
 impl Surface {
-    /// Refuses values that no surface has.
-    pub fn validate(&self) -> Result<(), BadValue> {
+    /// Refuses values that no surface has, on a body of this radius.
+    pub fn validate(&self, radius_km: f64) -> Result<(), BadValue> {
         BadValue::check_range("albedo", self.albedo, 0.0, 1.5)?;
         BadValue::check_range("ground_share", self.ground_share, 0.0, 2.0)?;
         check_channels("colour", self.colour, 0.001, 255.0)?;
-        [("flatness", self.flatness), ("craters", self.craters), ("grain", self.grain)]
+        [("flatness", self.flatness), ("cloud_cover", self.cloud_cover), ("grain", self.grain)]
             .into_iter()
             .try_for_each(|(key, value)| BadValue::check_range(key, value, 0.0, 1.0))?;
+        self.bands.iter().try_for_each(Bands::validate).map_err(|bad| bad.within("bands"))?;
+        if let Some(terrain) = &self.terrain {
+            terrain.validate(radius_km).map_err(|bad| bad.within("terrain"))?;
+        }
         if self.dimming.len() > 8 {
             return Err(BadValue::new("dimming", "has more than 8 terms", "Fit a shorter curve."));
         }
