@@ -114,13 +114,7 @@ impl Effects {
 
         let exposure = self.sensor.expose(graph, viewpoint, &frame.sensor);
         let sky = self.galaxy.draw(graph, viewpoint, &frame.galaxy);
-        let bodies = self.bodies.prepare(
-            graph,
-            viewpoint,
-            frame.bodies,
-            &exposure,
-            picture,
-        );
+        let bodies = self.bodies.prepare(graph, viewpoint, frame.bodies, &exposure, picture);
 
         let mut scene =
             ScenePass::begin(graph, self.setup.layout(layout), viewpoint, picture.samples() > 1);

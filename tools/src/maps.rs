@@ -107,7 +107,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     for (name, map) in [("earth-elevation", &elevation(&atlas, &water)), ("earth-water", &water)] {
         let mut bytes = Vec::new();
-        let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::Up);
+        let encoder =
+            PngEncoder::new_with_quality(&mut bytes, CompressionType::Best, FilterType::Up);
         map.write_with_encoder(encoder)?;
         write(&args.output.join(format!("{name}.png")), &bytes)?;
     }
@@ -179,7 +180,9 @@ fn elevation(atlas: &RgbImage, water: &GrayImage) -> GrayImage {
         let height_m = low_m + (high_m - low_m) * (grey - low) / (high - low);
         let height_m = match wet {
             ..0.5 => height_m.max(12.0),
-            _ if height_m > HIGHEST_SEA_M && wet < 0.9 || height_m > 4.0 * HIGHEST_SEA_M => height_m,
+            _ if height_m > HIGHEST_SEA_M && wet < 0.9 || height_m > 4.0 * HIGHEST_SEA_M => {
+                height_m
+            }
             // An even floor compresses well, and is out of sight.
             _ => -200.0 * (wet - 0.45),
         };

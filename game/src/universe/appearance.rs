@@ -193,7 +193,8 @@ impl WorldKind {
         let between = |name, low, high| draw(seed, name, low, high);
         let has_weather = physique.pressure_bar > 0.05;
         let palette = |sets: &[[Rgb; 3]]| {
-            let [lowland, highland, rock] = tinged(seed, pick(seed, "colours", sets), pick(seed, "tinge", sets));
+            let [lowland, highland, rock] =
+                tinged(seed, pick(seed, "colours", sets), pick(seed, "tinge", sets));
             let (plants, plant_cover, snow_line_km) = (DVec3::ZERO, 0.0, None);
             Palette { lowland, highland, rock, plants, plant_cover, snow_line_km }
         };
@@ -229,7 +230,10 @@ impl WorldKind {
                 dunes: between("dunes", 0.5, 1.0),
                 craters: if has_weather { 0.0 } else { 0.3 },
                 widest_crater_km,
-                palette: Some(Palette { snow_line_km: Some(snow_line_km.max(3.0) + 4.0), ..palette(&DESERTS) }),
+                palette: Some(Palette {
+                    snow_line_km: Some(snow_line_km.max(3.0) + 4.0),
+                    ..palette(&DESERTS)
+                }),
                 ..common
             },
             Self::Ice => Terrain {

@@ -89,17 +89,18 @@ impl MapNames {
     /// Reads a named map.
     pub fn decode(assets: &Assets, name: &str) -> Result<DynamicImage, Problem> {
         let path = &format!("{MAPS_FOLDER}/{name}");
-    let refuse = |cause: &dyn std::fmt::Display| {
-        let remedy =
-            format!("Save it as a JPEG or PNG of at most {WIDEST_MAP} by {}.", WIDEST_MAP / 2);
-        Problem::new(assets.origin(path), cause, remedy)
-    };
-    let reader = ImageReader::new(Cursor::new(assets.bytes(path)?)).with_guessed_format();
-    let mut reader = reader.map_err(|error| refuse(&error))?;
-    let mut limits = Limits::no_limits();
-    (limits.max_image_width, limits.max_image_height) = (Some(WIDEST_MAP), Some(WIDEST_MAP / 2));
-    reader.limits(limits);
-    reader.decode().map_err(|error| refuse(&error))
+        let refuse = |cause: &dyn std::fmt::Display| {
+            let remedy =
+                format!("Save it as a JPEG or PNG of at most {WIDEST_MAP} by {}.", WIDEST_MAP / 2);
+            Problem::new(assets.origin(path), cause, remedy)
+        };
+        let reader = ImageReader::new(Cursor::new(assets.bytes(path)?)).with_guessed_format();
+        let mut reader = reader.map_err(|error| refuse(&error))?;
+        let mut limits = Limits::no_limits();
+        (limits.max_image_width, limits.max_image_height) =
+            (Some(WIDEST_MAP), Some(WIDEST_MAP / 2));
+        reader.limits(limits);
+        reader.decode().map_err(|error| refuse(&error))
     }
 
     /// The names of all the maps there are.
@@ -162,7 +163,9 @@ impl BodyRecord {
         self.rings.validate().map_err(|bad| bad.within("rings"))?;
         self.air.iter().try_for_each(Air::validate).map_err(|bad| bad.within("air"))?;
         let elevation = self.maps.elevation.as_deref();
-        if elevation.is_some() && self.surface.terrain.as_ref().is_none_or(|it| it.continents_km == 0.0) {
+        if elevation.is_some()
+            && self.surface.terrain.as_ref().is_none_or(|it| it.continents_km == 0.0)
+        {
             let remedy = "Set `surface.terrain.continents_km` to the height of its white.";
             return Err(BadValue::new("elevation", "has no scale", remedy).within("maps"));
         }

@@ -77,7 +77,11 @@ fn earth_has_its_measured_albedo(studio: &mut Studio) {
     let sets = "camera.body=Earth camera.height_km=1e6 lens.fov_deg=1 time=2027-03-21T";
     let albedos = ["00:00", "06:00", "12:00", "18:00"].map(|hour| {
         let (viewpoint, frame) = studio.stage("earth-orbit", &format!("{sets}{hour}"), SIZE);
-        let earth = frame.bodies.iter().find(|body| body.centre_m.length() < 1.01e9 && body.air.is_some()).unwrap();
+        let earth = frame
+            .bodies
+            .iter()
+            .find(|body| body.centre_m.length() < 1.01e9 && body.air.is_some())
+            .unwrap();
         let disc_lux = luminance(studio.draw(&viewpoint, &frame).lux());
         earth.surface.albedo * disc_lux / luminance(frame.lux_from(earth))
     });

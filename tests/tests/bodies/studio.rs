@@ -65,7 +65,13 @@ impl Studio {
     pub fn declare(&mut self, viewpoint: &Viewpoint, frame: &BodiesFrame) -> &mut Graph {
         let graph = self.runner.graph();
         let exposure = Exposure::fixed(graph, self.pre_exposure, self.enhanced);
-        let layer = self.bodies.prepare(graph, viewpoint, frame, &exposure, Picture::new(Edges::Off, Scale::Native));
+        let layer = self.bodies.prepare(
+            graph,
+            viewpoint,
+            frame,
+            &exposure,
+            Picture::new(Edges::Off, Scale::Native),
+        );
         let sky = graph.texture("sky", ImageDesc::new(Format::R8Unorm, UVec2::ONE), 0, || [0_u8]);
         let mut scene = ScenePass::begin(graph, &self.layout, viewpoint, false);
         layer.draw(&mut scene, &sky);

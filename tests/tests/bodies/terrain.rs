@@ -109,7 +109,8 @@ fn the_eye_stands_on_the_drawn_ground(studio: &mut Studio) {
         for up in [world.highland(), unit_from_degrees(20.0, -12.0)] {
             let viewpoint = world.view(up, 2.0, 80.0, LENS);
             let shot = studio.draw(&viewpoint, &world.frame);
-            let errors_m = world.points(&shot).step_by(37).map(|it| world.above_ground_m(it.1).abs());
+            let errors_m =
+                world.points(&shot).step_by(37).map(|it| world.above_ground_m(it.1).abs());
             let errors_m: Vec<_> = errors_m.collect();
             assert!(errors_m.len() > 60);
             worst_m = errors_m.into_iter().fold(worst_m, f64::max);
@@ -130,7 +131,8 @@ fn no_projection_or_cube_edge_opens_a_crack(studio: &mut Studio) {
     ] {
         let viewpoint = world.view(up, 30.0, down_deg, lens);
         let shot = studio.draw(&viewpoint, &world.frame);
-        let errors = world.points(&shot).map(|(_, point_m, far_m)| world.above_ground_m(point_m) / far_m);
+        let errors =
+            world.points(&shot).map(|(_, point_m, far_m)| world.above_ground_m(point_m) / far_m);
         let (count, worst) = errors.fold((0, 0.0), |sum, it| (sum.0 + 1, it.abs().max(sum.1)));
         println!("{lens:?} at {up:.2}: {count} pixels, within {worst:.4} of their distance");
         assert!(count > 900 && worst < 0.03);
@@ -193,7 +195,10 @@ fn mountains_cast_the_shadows_that_rays_find(studio: &mut Studio) {
         };
         *tally = [tally[0] + 1, tally[1] + i32::from(shot.light[index].x < 300.0)];
     }
-    println!("dark: {} of {} in shadow, {} of {} in sunlight", shaded[1], shaded[0], sunlit[1], sunlit[0]);
+    println!(
+        "dark: {} of {} in shadow, {} of {} in sunlight",
+        shaded[1], shaded[0], sunlit[1], sunlit[0]
+    );
     assert!(shaded[0] > 10 && sunlit[0] > 10);
     assert!(shaded[1] * 10 >= shaded[0] * 9 && sunlit[1] * 5 <= sunlit[0]);
 }
@@ -222,7 +227,9 @@ fn every_invented_look_is_valid_and_its_ground_seldom_clips() {
             let height_m = relief.height_m(unit_from_degrees(spread(3, 1.0, 360.0), 20.0));
             assert!(height_m.is_finite());
             places += 1;
-            clipped += i32::from(height_m == relief.tallest_m() || (height_m == 0.0 && terrain.sea.is_none()));
+            clipped += i32::from(
+                height_m == relief.tallest_m() || (height_m == 0.0 && terrain.sea.is_none()),
+            );
         }
     }
     assert!(clipped * 100 < places, "{clipped} of {places}");
@@ -235,7 +242,8 @@ fn a_sea_covers_the_share_that_it_is_given() {
         let terrain = WorldKind::Ocean.surface(&physique(seed)).terrain.unwrap();
         let relief = Relief::new(&terrain, 5e6);
         for step in (0..200).map(f64::from) {
-            let up = unit_from_degrees(step * 137.5, ((step + 0.5) / 100.0 - 1.0).asin().to_degrees());
+            let up =
+                unit_from_degrees(step * 137.5, ((step + 0.5) / 100.0 - 1.0).asin().to_degrees());
             wet += f64::from(relief.blurred_height_m(up, 1e3) == 0.0) / 4000.0;
         }
         wanted += terrain.sea.unwrap().cover / 20.0;

@@ -151,7 +151,9 @@ impl BodiesFrame {
 
     /// The luminance of the air overhead, or 0 in vacuum.
     pub fn zenith_air_cd_m2(&self) -> f64 {
-        let (Some((body, air, _)), Some(sun)) = (self.surrounding_air(), self.sun) else { return 0.0 };
+        let (Some((body, air, _)), Some(sun)) = (self.surrounding_air(), self.sun) else {
+            return 0.0;
+        };
         let to_sun = body.unit_sphere_from_world(body.to_sun_m).normalize();
         let per_lux = air.zenith_per_lux(body.radii_m.x / 1e3, body.eye_km(), to_sun);
         // Even in totality, some daylight scatters in from beyond the shadow.
@@ -164,7 +166,9 @@ impl BodiesFrame {
         // A slope or a boulder can be nearer than the ground straight below.
         let share = |body: &Body| if body.surface.terrain.is_some() { 0.5 } else { 1.0 };
         let outside = self.bodies.iter().filter(|body| body.eye_height() > 0.0);
-        outside.map(|body| share(body) * body.clearance_m().max(NEAR_M)).fold(f64::INFINITY, f64::min)
+        outside
+            .map(|body| share(body) * body.clearance_m().max(NEAR_M))
+            .fold(f64::INFINITY, f64::min)
     }
 
     /// All the light that reaches the eye from a body, in lux, before anything in between.

@@ -43,7 +43,8 @@ impl Body {
         for _ in 0..MOST_STEPS {
             let (up, radii) = (eye + per_m * distance_m).normalize_and_length();
             let height_m = (radii - 1.0) * self.radii_m.x;
-            if least_rad < -sun_radius_rad || (height_m > relief.tallest_m() && up.dot(per_m) > 0.0) {
+            if least_rad < -sun_radius_rad || (height_m > relief.tallest_m() && up.dot(per_m) > 0.0)
+            {
                 break;
             }
             let gap_m = height_m - relief.blurred_height_m(up, distance_m / 200.0);

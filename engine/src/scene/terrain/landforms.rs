@@ -56,8 +56,9 @@ impl Ground {
         let rise = 0.72 * libm::exp2(-0.72 * (index - 0.3).abs()) * octave.weight * octave.noise.w;
         self.land += rise;
         self.height_m += rise * continents_m;
-        self.belt +=
-            octave.corners.other_noises().x * octave.weight * libm::exp2(-0.8 * (index - 2.0).abs());
+        self.belt += octave.corners.other_noises().x
+            * octave.weight
+            * libm::exp2(-0.8 * (index - 2.0).abs());
     }
 
     pub fn add_massif(&mut self, octave: &Octave, share: f64) {
@@ -82,14 +83,16 @@ impl Ground {
         let depth = (self.loftiness().w + 0.22)
             * (0.068 * libm::exp2(-0.13 * f64::from(order)) * erosion * boldness * octave.weight);
         self.height_m += depth * self.crest * octave.cell_m;
-        self.drain -= cycles * 3.2 * depth * (1.0 - self.spared) * sine / (sine * sine + 0.1).sqrt();
+        self.drain -=
+            cycles * 3.2 * depth * (1.0 - self.spared) * sine / (sine * sine + 0.1).sqrt();
         self.spared = 0.7 * wave.powi(4);
     }
 
     pub fn add_roughness(&mut self, octave: &Octave, order: i32, boldness: f64, erosion: f64) {
-        let (rocky, fine) = (self.drain.length().smoothstep(0.3, 0.9), 30.0 / (30.0 + octave.cell_m));
-        let gentle =
-            (0.008 * boldness.min(1.0) + 0.014 * fine + 0.05 * self.stone) * (1.0 - 0.9 * self.sand);
+        let (rocky, fine) =
+            (self.drain.length().smoothstep(0.3, 0.9), 30.0 / (30.0 + octave.cell_m));
+        let gentle = (0.008 * boldness.min(1.0) + 0.014 * fine + 0.05 * self.stone)
+            * (1.0 - 0.9 * self.sand);
         let summit = boldness * self.loftiness().w.powi(2) * libm::exp2(-0.12 * f64::from(order));
         let craggy = erosion * (0.04 * summit + 0.03 * rocky * fine);
         let crags = 0.33 - (octave.noise.w.powi(2) + 0.006).sqrt();
@@ -97,7 +100,8 @@ impl Ground {
     }
 
     pub fn add_terraces(&mut self, spacing_m: f64, strength: f64) {
-        self.height_m -= 0.9 * strength * libm::sin(TAU * self.height_m / spacing_m) * spacing_m / TAU;
+        self.height_m -=
+            0.9 * strength * libm::sin(TAU * self.height_m / spacing_m) * spacing_m / TAU;
     }
 
     pub fn add_dunes(&mut self, octave: &Octave, steepness: f64) {
@@ -112,7 +116,8 @@ impl Ground {
             let traits = bytes_of(scramble(corner.bits));
             let radius = 0.12 + 0.16 * (0.5 + 0.5 * traits.x).powi(2);
             let fresh = (0.5 + 0.5 * traits.y).powi(3);
-            let (from_centre, share) = self.spot(corner, (0.65 - 2.0 * radius) * 0.57, traits.z, density);
+            let (from_centre, share) =
+                self.spot(corner, (0.65 - 2.0 * radius) * 0.57, traits.z, density);
             let x = (from_centre.length() / radius).min(2.0);
             let simple = 1.0 / (1.0 + radius * octave.cell_m / COMPLEX_CRATER_RADIUS_M);
             let flat = x.powi(4) + 0.5 * (1.0 - 4.0 * x).max(0.0).powi(2);
@@ -131,9 +136,14 @@ impl Ground {
             let traits = bytes_of(scramble(!corner.bits));
             let radius = 0.2 + 0.08 * traits.x;
             let (from_centre, share) = self.spot(corner, 0.2, traits.z, density);
-            let lean = from_centre.dot(DVec3::new(traits.y, traits.w, bytes_of(corner.bits).w)) / radius;
-            let within = (1.0 - from_centre.length_squared() / radius.powi(2) - lean * lean).max(0.0);
-            self.raise(octave, 0.75 * share * radius * (1.0 + 0.5 * lean) * within / (within + 0.35));
+            let lean =
+                from_centre.dot(DVec3::new(traits.y, traits.w, bytes_of(corner.bits).w)) / radius;
+            let within =
+                (1.0 - from_centre.length_squared() / radius.powi(2) - lean * lean).max(0.0);
+            self.raise(
+                octave,
+                0.75 * share * radius * (1.0 + 0.5 * lean) * within / (within + 0.35),
+            );
             cover += (8.0 * within).min(1.0) * share;
         }
         self.stone = self.stone.max(octave.weight * cover.min(1.0));

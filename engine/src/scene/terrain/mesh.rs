@@ -101,7 +101,8 @@ impl Mesh {
         inputs: &ReliefInputs,
         samples: u32,
     ) -> MeshImages {
-        let mut heights = graph.kept_buffer("terrain.heights", SLOTS as u64 * u64::from(4 * SLOT_HEIGHTS));
+        let mut heights =
+            graph.kept_buffer("terrain.heights", SLOTS as u64 * u64::from(4 * SLOT_HEIGHTS));
         let source = (site.relief.terrain(), site.radii_m.x);
         let is_same = |(terrain, radius_m): &(Terrain, f64)| (terrain, *radius_m) == source;
         if graph.is_new(&heights) || !self.source.as_ref().is_some_and(is_same) {
@@ -184,7 +185,13 @@ fn patch_params(patch: Patch, slot: u32, ground: DVec3) -> PatchParams {
     let (corner, stretch) = patch.on_cube(0.0).normalize_and_length();
     let [_, across, along] = face_axes(patch.face)
         .map(|axis| (axis * (patch.width() / f64::from(CELLS) / stretch)).as_vec3());
-    PatchParams { corner: (corner - ground).as_vec3(), across, along, width: patch.width() as f32, slot }
+    PatchParams {
+        corner: (corner - ground).as_vec3(),
+        across,
+        along,
+        width: patch.width() as f32,
+        slot,
+    }
 }
 
 impl MeshImages {

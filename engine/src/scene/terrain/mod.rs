@@ -15,9 +15,9 @@ mod shadows;
 
 pub use self::elevation::ElevationMap;
 pub(super) use self::lattice::Lattice;
-pub(super) use self::mesh::{Mesh, MeshImages, Site};
 pub use self::mesh::MeshStatus;
-pub use self::record::{Fill, Palette, Sea, Terrain};
+pub(super) use self::mesh::{Mesh, MeshImages, Site};
 pub(super) use self::record::PaletteParams;
+pub use self::record::{Fill, Palette, Sea, Terrain};
 pub use self::relief::Relief;
 pub(super) use self::relief::{ReliefInputs, TerrainParams};

@@ -51,8 +51,11 @@ impl Patch {
     }
 
     fn quarters(self) -> [Self; 4] {
-        [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE]
-            .map(|step| Self { level: self.level + 1, place: self.place * 2 + step, ..self })
+        [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|step| Self {
+            level: self.level + 1,
+            place: self.place * 2 + step,
+            ..self
+        })
     }
 }
 
@@ -108,7 +111,8 @@ impl Chooser {
     pub fn choose(&mut self, chosen: &mut Vec<Patch>) {
         loop {
             chosen.clear();
-            (0..6).for_each(|face| self.visit(Patch { face, level: 0, place: UVec2::ZERO }, chosen));
+            (0..6)
+                .for_each(|face| self.visit(Patch { face, level: 0, place: UVec2::ZERO }, chosen));
             if chosen.len() <= MOST_PATCHES {
                 return;
             }
@@ -128,8 +132,9 @@ impl Chooser {
         let ends = [-swing, swing].map(|swing| {
             centre * (1.0 + (self.ground_height + swing).clamp(0.0, self.tallest)) - self.eye
         });
-        let is_outside =
-            |side: &DVec3| side.dot(ends[0]).max(side.dot(ends[1])) < -radius * (1.0 + self.tallest);
+        let is_outside = |side: &DVec3| {
+            side.dot(ends[0]).max(side.dot(ends[1])) < -radius * (1.0 + self.tallest)
+        };
         if self.sides.iter().any(is_outside) {
             return;
         }

@@ -3,10 +3,10 @@
 use bytemuck::Zeroable;
 use glam::{DVec3, FloatExt, Vec3};
 
-use super::elevation::ElevationParams;
-use super::lattice::{Lattice, LatticeParams, OCTAVES, scramble};
-use super::landforms::{Ground, Octave, crater_depth_m};
 use super::Terrain;
+use super::elevation::ElevationParams;
+use super::landforms::{Ground, Octave, crater_depth_m};
+use super::lattice::{Lattice, LatticeParams, OCTAVES, scramble};
 use crate::gpu::Sampler;
 use crate::graph::{Compute, Image, ShaderPass};
 use crate::shader_struct;
@@ -56,9 +56,11 @@ pub(crate) struct ReliefInputs {
 
 impl ReliefInputs {
     pub fn bind<'g>(&self, pass: ShaderPass<'g, Compute>) -> ShaderPass<'g, Compute> {
-        pass.params("lattice", self.lattice)
-            .params("terrain", self.terrain)
-            .sample("elevation_map", &self.elevation_map, Sampler::REPEAT_X)
+        pass.params("lattice", self.lattice).params("terrain", self.terrain).sample(
+            "elevation_map",
+            &self.elevation_map,
+            Sampler::REPEAT_X,
+        )
     }
 }
 
@@ -83,7 +85,8 @@ impl<'a> Relief<'a> {
         let ranges = radius_m / range_m.clamp(radius_m * 1e-5, radius_m);
         let range_octave = (ranges as u32).ilog2() as usize;
         let cells = ranges / f64::from(1 << range_octave);
-        let octave_of = |cell_m: f64| libm::log2(radius_m / cells / cell_m).ceil().max(0.0) as usize;
+        let octave_of =
+            |cell_m: f64| libm::log2(radius_m / cells / cell_m).ceil().max(0.0) as usize;
         let crater_m = terrain.widest_crater_km.map_or(radius_m / 20.0, |km| km * 1e3).max(1.0);
         let crater_depth_m = 0.5 * terrain.craters.sqrt() * crater_depth_m(crater_m / 2.0);
         // The continents' noise is close to normal, and this is close to its quantile.
@@ -99,7 +102,10 @@ impl<'a> Relief<'a> {
             coast: terrain.sea.map_or(-0.1, |sea| quantile(sea.cover)),
             lift_m: match terrain.sea {
                 Some(_) => 0.0,
-                None => 1e3 * (0.6 * terrain.continents_km + 0.25 * terrain.mountains_km) + crater_depth_m,
+                None => {
+                    1e3 * (0.6 * terrain.continents_km + 0.25 * terrain.mountains_km)
+                        + crater_depth_m
+                }
             },
         }
     }
@@ -138,8 +144,12 @@ impl<'a> Relief<'a> {
     /// No ground is higher than this.
     pub fn tallest_m(&self) -> f64 {
         let Terrain { continents_km, mountains_km, elevation, .. } = self.terrain;
-        let base_m = elevation.as_ref().map_or(continents_km * 1e3 * (1.3 - self.coast), |map| map.top_m);
-        2.0 * self.lift_m + base_m.max(0.0) + mountains_km * 1.6e3 + (0.03 * self.radius_m).min(100.0)
+        let base_m =
+            elevation.as_ref().map_or(continents_km * 1e3 * (1.3 - self.coast), |map| map.top_m);
+        2.0 * self.lift_m
+            + base_m.max(0.0)
+            + mountains_km * 1.6e3
+            + (0.03 * self.radius_m).min(100.0)
     }
 
     pub(super) fn terrain(&self) -> &'a Terrain {
