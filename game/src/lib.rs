@@ -10,6 +10,7 @@ pub mod photo;
 pub mod planetarium;
 pub mod profile;
 pub mod store;
+pub mod tour;
 pub mod ui;
 pub mod universe;
 pub mod view;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use glam::{DVec3, UVec2};
 use starlens::cli::{GlobalOptions, parse_size};
-use starlens::view::ViewArgs;
+use starlens::view::View;
 use starlens_engine::camera::Camera;
 use starlens_engine::galaxy::march::{EyeParams, Quality, SKY_FORMAT, Volume};
 use starlens_engine::galaxy::reference::{Ray, RayOptions, plates};
@@ -69,7 +69,7 @@ struct Bench {
 pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<Vec<Row>> {
     let assets = options.assets()?;
     let sets = [&["galaxy.field=v4".to_owned()], &args.sets[..]].concat();
-    let view = ViewArgs { view: "all-sky".to_owned(), sets }.load(&assets)?;
+    let view = View::load(&assets, "all-sky", &sets)?;
     let field = view.galaxy.load(&assets)?;
     let timed = viewpoints::timed(&field);
     let random: Vec<Camera> = (0..args.viewpoints.into())

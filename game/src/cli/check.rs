@@ -9,13 +9,16 @@ use starlens_engine::gpu::Limits;
 use starlens_engine::mods::{LayoutKind, PASSES_FOLDER};
 
 use super::{GlobalOptions, print};
+use crate::atlas::Atlas;
 use crate::planetarium::{Patience, Stage, check_assets};
+use crate::tour::Tour;
+use crate::universe::Universe;
 use crate::view::View;
 
 /// The arguments of `starlens check`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Layouts, passes, shaders, galaxy fields or views
+    /// Layouts, passes, shaders, galaxy fields, lists of objects, views or tours
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -77,6 +80,16 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
             .filter(|place| place.starts_with(PASSES_FOLDER))
             .unwrap_or(format!("{PASSES_FOLDER}/{name}"));
         check_frame(assets.with_text(&place, path, text)).map(|()| "pass")
+    } else if is_in("data/tours/") || Tour::is_in(&file) {
+        let tour = Tour::from_file(&assets, &file, &[])?;
+        let mut fields: Vec<_> = tour.keyframes().iter().map(|it| &it.view.galaxy).collect();
+        fields.sort_by_key(|galaxy| &galaxy.field);
+        fields.dedup_by_key(|galaxy| &galaxy.field);
+        Ok(fields.iter().try_for_each(|galaxy| galaxy.load(&assets).map(drop)).map(|()| "tour")?)
+    } else if is_in("data/atlas/") || has(&["listed"]) {
+        let assets = assets.with_text("data/atlas/checked.toml", path, text);
+        let universe = Universe::load(&assets, &Default::default())?;
+        Ok(Atlas::new(&assets, &universe).map(|_| "list for the atlas")?)
     } else if is_in("data/bodies/") {
         check_frame(assets).map(|()| "list of bodies")
     } else if is_in("data/deep-sky/") || has(&["objects"]) {

@@ -6,10 +6,9 @@ use glam::UVec2;
 use starlens_engine::gpu::Limits;
 use starlens_engine::graph::{BarrierReport, PassKind, PassStatus, PlanReport};
 
-use super::{GlobalOptions, parse_size, print, print_json};
+use super::{GlobalOptions, ViewArgs, parse_size, print, print_json};
 use crate::planetarium::{Patience, Stage, plan_steady_frame};
 use crate::profile::bytes_text;
-use crate::view::ViewArgs;
 
 /// The arguments of `starlens graph`.
 #[derive(clap::Args)]

@@ -6,6 +6,8 @@ mod graph;
 mod locate;
 mod profile;
 mod render;
+mod subject;
+mod tours;
 mod views;
 
 use std::io::{self, Write};
@@ -14,9 +16,11 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use glam::UVec2;
+use serde_json::json;
 use starlens_engine::files::{Assets, Problem};
 use starlens_engine::gpu::{Gpu, GpuOptions, ValidationLog};
 
+pub use self::subject::ViewArgs;
 use crate::window;
 
 /// The longest side of any picture.
@@ -40,13 +44,15 @@ struct CommandLine {
 enum Command {
     /// List the shipped views
     Views(views::Args),
-    /// Write a view's converged picture to a file, without a display
+    /// List the shipped tours
+    Tours(tours::Args),
+    /// Write a view's converged picture to a file, or a tour's frames to many, without a display
     Render(render::Args),
-    /// Time every pass of a view, or of the whole `journey`
+    /// Time every pass of a view, or of a whole tour such as `journey`
     Profile(profile::Args),
     /// Print the planned frame: passes, barriers and memory. Needs no GPU
     Graph(graph::Args),
-    /// Validate layouts, passes, shaders, fields and views. Needs no GPU
+    /// Validate layouts, passes, shaders, fields, views and tours. Needs no GPU
     Check(check::Args),
     /// Sample, calibrate or draw the galaxy with the f64 reference
     Galaxy(galaxy::Args),
@@ -122,6 +128,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         None => window::run(&window, &options),
         Some(Command::Views(args)) => views::run(&args, &options),
+        Some(Command::Tours(args)) => tours::run(&args, &options),
         Some(Command::Render(args)) => render::run(&args, &options),
         Some(Command::Profile(args)) => profile::run(&args, &options),
         Some(Command::Graph(args)) => graph::run(&args, &options),
@@ -162,6 +169,26 @@ pub fn print(result: impl std::fmt::Display) -> anyhow::Result<()> {
 /// Writes one JSON value to standard output.
 pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     print(serde_json::to_string_pretty(value)?)
+}
+
+/// Writes names, each first on its line and followed by what `describe` says of it.
+fn print_names(
+    names: &[String],
+    as_json: bool,
+    describe: impl Fn(&str) -> Result<String, Problem>,
+) -> anyhow::Result<()> {
+    // One broken mod does not hide the rest.
+    let description = |name: &str| match describe(name) {
+        Ok(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        Err(problem) => format!("cannot be opened: {problem}"),
+    };
+    if as_json {
+        let row = |name: &String| json!({ "name": name, "description": description(name) });
+        return print_json(&names.iter().map(row).collect::<Vec<_>>());
+    }
+    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let line = |name: &String| format!("{name:width$}  {}", description(name));
+    names.iter().try_for_each(|name| print(line(name).trim_end()))
 }
 
 /// Reads a size such as `1920x1080`, for clap.

@@ -14,11 +14,11 @@ use starlens_engine::gpu::Gpu;
 use starlens_engine::graph::HistoryStatus;
 use starlens_engine::upscale::Status;
 
-use super::{GlobalOptions, parse_size, print, print_json};
+use super::{GlobalOptions, ViewArgs, parse_size, print, print_json};
 use crate::observatory::JOURNEY_SECONDS;
 use crate::planetarium::{Patience, Planetarium, Shot};
 use crate::profile::{PassSummary, Recording, Spread, Summary, bytes_text, chrome_trace};
-use crate::view::ViewArgs;
+use crate::tour::Player;
 
 const FORMAT_VERSION: u32 = 1;
 /// Start-up is cut short after this, so that a view which never settles is still profiled.
@@ -32,7 +32,7 @@ pub struct Args {
     /// The picture's size
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
     size: UVec2,
-    /// How many frames to time, after start-up. The view `journey` is flown whole in this many
+    /// How many frames to time, after start-up. A tour, or `journey`, is flown whole in this many
     #[arg(long, value_name = "N", default_value_t = 240, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: u32,
     /// Print one JSON value, which --against reads
@@ -85,7 +85,10 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
     let began = Instant::now();
     let against = args.against.as_deref().map(read_run).transpose()?;
     let assets = options.assets()?;
-    let view = args.view.load(&assets)?;
+    let tour = args.view.is_only_a_tour(&assets).then(|| args.view.load_tour(&assets));
+    let mut player = tour.transpose()?.map(Player::new);
+    let opening = player.as_ref().map(|player| Ok(player.tour().opening().clone()));
+    let view = opening.unwrap_or_else(|| args.view.load(&assets))?;
     let gpu = Gpu::headless(&options.gpu_options())?;
     let mut planetarium = Planetarium::on(&gpu, assets, &view, Patience::Live)?;
     let mut recording = Recording::new(usize::MAX);
@@ -97,7 +100,13 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
         planetarium.stage.observatory.travel_to(1.0);
         shot.elapsed_s = JOURNEY_SECONDS / f64::from(args.frames);
     }
+    if let Some(player) = &player {
+        shot.elapsed_s = player.tour().duration_s() / f64::from(args.frames);
+    }
     for _ in 0..args.frames {
+        if let Some(player) = &mut player {
+            player.advance(shot.elapsed_s, &mut planetarium.stage)?;
+        }
         draw(&mut planetarium, &mut recording, &shot)?;
     }
     planetarium.runner.finish()?;

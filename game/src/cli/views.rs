@@ -1,8 +1,6 @@
 //! `starlens views`.
 
-use serde_json::json;
-
-use super::{GlobalOptions, print, print_json};
+use super::{GlobalOptions, print, print_json, print_names};
 use crate::view::{View, shipped_names};
 
 /// The arguments of `starlens views`.
@@ -32,18 +30,6 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
             _ => print(view.to_toml().trim_end()),
         };
     }
-    let names = shipped_names(&assets);
-    // One broken mod does not hide the other views.
-    let description = |name: &str| match View::load(&assets, name, &[]) {
-        Ok(view) => view.description.split_whitespace().collect::<Vec<_>>().join(" "),
-        Err(problem) => format!("cannot be opened: {problem}"),
-    };
-    if args.json {
-        let row = |name: &String| json!({ "name": name, "description": description(name) });
-        return print_json(&names.iter().map(row).collect::<Vec<_>>());
-    }
-    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    names
-        .iter()
-        .try_for_each(|name| print(format!("{name:width$}  {}", description(name)).trim_end()))
+    let describe = |name: &str| Ok(View::load(&assets, name, &[])?.description);
+    print_names(&shipped_names(&assets), args.json, describe)
 }

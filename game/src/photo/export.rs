@@ -1,13 +1,14 @@
 //! Taking a photo of a view and saving it.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ::png::BitDepth;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
+use starlens_engine::camera::Camera;
 use starlens_engine::files::{Problem, create_atomically};
+use starlens_engine::graph::GraphError;
 
 use super::{Format, bracket, exr, fits, jpeg, png};
 use crate::cli::GlobalOptions;
@@ -73,52 +74,66 @@ pub fn export(
     request: &Request,
     progress: &mut dyn FnMut(Progress),
 ) -> anyhow::Result<()> {
-    let Request { view, size, format, .. } = request;
-    let (size, text) = (*size, view.to_toml());
     check_destination(request)?;
     check_writable(&request.path)?;
     progress(Progress::STARTING);
-    let mut planetarium = Planetarium::new(options)?;
-
-    if format.is_physical() {
-        let (mut pinned, mut taken) = (view.clone(), 0);
-        let light = bracket::merge(|ev| {
-            pinned.sensor.ev = Some(ev);
-            taken += 1;
-            let report =
-                |frame| progress(Progress::drawing(taken - 1, bracket::MOST_EXPOSURES, frame));
-            planetarium.photograph(&pinned, size, Capture::Light, report).map(|photo| photo.bytes)
-        })?;
-        let camera = planetarium.stage.observatory.camera(view.projection());
-        progress(Progress::SAVING);
-        return save(request, |out| match format {
-            Format::Fits => fits::write(out, size, &light, &camera, view.time, &text),
-            _ => exr::write(out, size, &light, &text),
-        });
-    }
-
-    let capture = if *format == Format::Png16 { Capture::Display16 } else { Capture::Display8 };
-    let report = |frame| progress(Progress::drawing(0, 1, frame));
-    let rgba = planetarium.photograph(view, size, capture, report)?.bytes;
+    let negative = expose(&mut Planetarium::new(options)?, request, progress)?;
     progress(Progress::SAVING);
-    save(request, |out| match format {
-        Format::Png16 => png::write(out, size, BitDepth::Sixteen, &big_endian_rgb16(&rgba), &text),
-        Format::Jpeg => jpeg::write(out, size, &rgb8(&rgba), &text),
-        _ => png::write(out, size, BitDepth::Eight, &rgb8(&rgba), &text),
-    })
+    negative.save(request, &request.view.to_toml())
 }
 
-fn save(
-    request: &Request,
-    write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    // The name may have been taken while the picture was drawn.
-    check_destination(request)?;
-    Ok(create_atomically(&request.path, write).map_err(|error| unwritable(&request.path, error))?)
+/// A picture that has been drawn and not yet encoded.
+pub(super) enum Negative {
+    /// sRGBA as displayed.
+    Display(Vec<u8>),
+    /// Linear Rec.709 in cd/m², and the camera that saw it.
+    Light(Vec<Vec3>, Camera),
+}
+
+/// Draws the view until it converges.
+pub(super) fn expose(
+    planetarium: &mut Planetarium,
+    Request { view, size, format, .. }: &Request,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Negative, GraphError> {
+    if !format.is_physical() {
+        let capture = if *format == Format::Png16 { Capture::Display16 } else { Capture::Display8 };
+        let report = |frame| progress(Progress::drawing(0, 1, frame));
+        return Ok(Negative::Display(planetarium.photograph(view, *size, capture, report)?.bytes));
+    }
+    let (mut pinned, mut taken) = (view.clone(), 0);
+    let light = bracket::merge(|ev| {
+        pinned.sensor.ev = Some(ev);
+        taken += 1;
+        let report = |frame| progress(Progress::drawing(taken - 1, bracket::MOST_EXPOSURES, frame));
+        planetarium.photograph(&pinned, *size, Capture::Light, report).map(|photo| photo.bytes)
+    })?;
+    Ok(Negative::Light(light, planetarium.stage.observatory.camera(view.projection())))
+}
+
+impl Negative {
+    /// Writes the file atomically, with `text` stored in it as its view.
+    pub fn save(&self, request: &Request, text: &str) -> anyhow::Result<()> {
+        let Request { view, size, format, path, .. } = request;
+        // The name may have been taken while the picture was drawn.
+        check_destination(request)?;
+        let written = create_atomically(path, |out| match (self, format) {
+            (Self::Light(light, camera), Format::Fits) => {
+                fits::write(out, *size, light, camera, view.time, text)
+            }
+            (Self::Light(light, _), _) => exr::write(out, *size, light, text),
+            (Self::Display(rgba), Format::Png16) => {
+                png::write(out, *size, BitDepth::Sixteen, &big_endian_rgb16(rgba), text)
+            }
+            (Self::Display(rgba), Format::Jpeg) => jpeg::write(out, *size, &rgb8(rgba), text),
+            (Self::Display(rgba), _) => png::write(out, *size, BitDepth::Eight, &rgb8(rgba), text),
+        });
+        Ok(written.map_err(|error| unwritable(path, error))?)
+    }
 }
 
 /// Opens a draft and abandons it, so that a bad folder fails before the wait and not after.
-fn check_writable(path: &Path) -> Result<(), Problem> {
+pub(super) fn check_writable(path: &Path) -> Result<(), Problem> {
     match create_atomically(path, |_| Err(None::<io::Error>)) {
         Err(Some(error)) => Err(unwritable(path, error)),
         _ => Ok(()),
@@ -130,7 +145,7 @@ fn unwritable(path: &Path, error: impl Display) -> Problem {
     Problem::new(path.display(), format!("it cannot be written: {error}"), remedy)
 }
 
-fn check_destination(Request { path, replace, .. }: &Request) -> Result<(), Problem> {
+pub(super) fn check_destination(Request { path, replace, .. }: &Request) -> Result<(), Problem> {
     if path.exists() && !path.is_file() {
         return Err(Problem::new(
             path.display(),

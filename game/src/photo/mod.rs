@@ -3,6 +3,7 @@
 mod bracket;
 mod export;
 mod exr;
+mod film;
 mod fits;
 mod format;
 mod jpeg;
@@ -10,4 +11,5 @@ mod png;
 mod wcs;
 
 pub use export::{Progress, Request, export, is_taken};
+pub use film::{Film, FrameNames};
 pub use format::{Format, stored_view};

@@ -34,6 +34,12 @@ pub struct Photograph {
 }
 
 impl Planetarium {
+    /// Makes the next photograph march its own sky. Otherwise it keeps the last one's if the eye
+    /// has hardly moved, which is as good but not the same to the bit.
+    pub fn forget_sky(&mut self) {
+        self.effects.galaxy = Default::default();
+    }
+
     /// Cuts to a view and draws it until it settles. `progress` is told of each frame drawn.
     pub fn photograph(
         &mut self,

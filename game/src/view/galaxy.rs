@@ -72,9 +72,16 @@ impl GalaxyView {
         of_seed.into_iter().chain(of_generator).reduce(|first, second| format!("{first} {second}"))
     }
 
-    /// Whether its field is a file's path, and not the name of a record.
-    pub fn names_a_file(&self) -> bool {
-        self.field.contains(['/', '\\']) || self.field.trim().to_lowercase().ends_with(".toml")
+    /// Refuses a field that is a file's path. A link, a mod or a tour may come from a stranger,
+    /// who must not choose which of the player's files are opened.
+    pub fn refuse_path(&self) -> Result<(), BadValue> {
+        let field = self.field.trim().to_lowercase();
+        if field.contains(['/', '\\']) || field.ends_with(".toml") {
+            let remedy =
+                "Put the field in data/fields/ of the mods folder, and give its name alone.";
+            return Err(BadValue::new("galaxy.field", "names a file", remedy));
+        }
+        Ok(())
     }
 
     /// How it seeds and scales its field.

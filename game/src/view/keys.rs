@@ -27,3 +27,8 @@ pub fn insert_at(table: &mut Table, keys: &[&str], value: Value) -> Option<()> {
     table.insert((*last).to_owned(), value);
     Some(())
 }
+
+/// A key or a name in lower case, with `_` between its words.
+pub fn folded(name: &str) -> String {
+    name.trim().to_lowercase().replace(['-', ' '], "_")
+}

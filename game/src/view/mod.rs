@@ -1,6 +1,7 @@
 //! The view record: one type that describes a picture.
 
 mod camera;
+mod edits;
 pub mod galaxy;
 pub(crate) mod keys;
 mod link;
@@ -17,7 +18,8 @@ use starlens_engine::upscale::Picture;
 pub use self::camera::{CameraView, ProjectionKind};
 use self::galaxy::GalaxyView;
 pub use self::link::is_link;
-pub use self::loading::{ViewArgs, shipped_names};
+pub use self::loading::shipped_names;
+pub(crate) use self::loading::{named_file, names_in};
 pub use self::show::Show;
 use self::stars::StarsView;
 use crate::universe::Instant;

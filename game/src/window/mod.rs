@@ -14,8 +14,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::session::Session;
-use crate::cli::{GlobalOptions, parse_size};
-use crate::view::{View, ViewArgs};
+use crate::cli::{GlobalOptions, ViewArgs, parse_size};
+use crate::view::View;
 
 /// The arguments of `starlens` with no command.
 #[derive(clap::Args)]
