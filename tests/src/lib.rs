@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use starlens::universe::Universe;
 use starlens_engine::files::Assets;
-use starlens_engine::gpu::{Gpu, GpuOptions, ValidationLog};
+use starlens_engine::gpu::{Faults, Gpu, GpuOptions, ValidationLog};
 use starlens_engine::graph::Runner;
 
 /// Something on a device under validation. Any message, from teardown too, fails the test.
@@ -45,8 +45,13 @@ impl<T> DerefMut for Validated<T> {
 
 /// Makes something on a real device under validation. With no driver the test fails.
 pub fn on_validated_gpu<T>(make: impl FnOnce(&Gpu) -> T) -> Validated<T> {
+    on_faulty_gpu(&Faults::default(), make)
+}
+
+/// Like [`on_validated_gpu`], on a device that feigns these faults.
+pub fn on_faulty_gpu<T>(faults: &Faults, make: impl FnOnce(&Gpu) -> T) -> Validated<T> {
     let log = ValidationLog::default();
-    let options = GpuOptions { name: None, validation: Some(log.clone()) };
+    let options = GpuOptions { name: None, validation: Some(log.clone()), faults: faults.clone() };
     let gpu = Gpu::headless(&options).unwrap_or_else(|error| panic!("{error}"));
     Validated { inner: make(&gpu), _check: CheckOnDrop(log) }
 }

@@ -183,8 +183,8 @@ fn where_finds_bodies_and_stars() {
         assert!((sirius[key].as_f64().unwrap() - expected).abs() < 1e-3, "{sirius}");
     }
     for (arguments, message) in [
-        (["where", "Satrun", "--json"], "Did you mean `Saturn`?"),
-        (["where", "Betelguese", "--json"], "Did you mean `Betelgeuse`?"),
+        (["where", "Satrun", "--json"], "Did you mean `Saturn`"),
+        (["where", "Betelguese", "--json"], "Did you mean `Betelgeuse`"),
         (["where", "Mars", "--time=yesterday"], "\"yesterday\" is not a time"),
     ] {
         let (code, out, errors) = starlens(&arguments);

@@ -20,7 +20,17 @@ const MOST_FOLDER_DEPTH: usize = 16;
 /// Files that people edit. They are read once, so a later edit cannot reach a running frame.
 const TEXT_EXTENSIONS: [&str; 5] = ["toml", "glsl", "comp", "vert", "frag"];
 /// What `data/` holds that people edit.
-pub const DATA_FOLDERS: [&str; 6] = ["layouts", "passes", "fields", "views", "bodies", "deep-sky"];
+pub const DATA_FOLDERS: [&str; 9] = [
+    "layouts",
+    "passes",
+    "fields",
+    "views",
+    "tours",
+    "bodies",
+    "deep-sky",
+    "atlas",
+    "constellations",
+];
 const ROOTS: [&str; 2] = ["data", "shaders-glsl"];
 
 #[derive(Embed)]
@@ -44,7 +54,7 @@ struct Modded {
 /// An unchanging snapshot of the program's files, cheap to clone.
 ///
 /// Paths are written as in the repository, such as `data/layouts/native.toml`. Only files found
-/// inside the mods folder are served, so no path can lead out of it.
+/// inside the mods folder are served, so no path or link can lead out of it.
 #[derive(Clone, Debug, Default)]
 pub struct Assets {
     modded: Arc<BTreeMap<String, Modded>>,
@@ -61,7 +71,8 @@ impl Assets {
     pub fn with_mods(folder: &Path) -> Result<Self, Problem> {
         let mut modded = BTreeMap::new();
         for root in ROOTS.into_iter().filter(|root| folder.join(root).is_dir()) {
-            scan(&folder.join(root), root, &mut modded)?;
+            check_link(&folder.join(root), folder)?;
+            scan(&folder.join(root), root, folder, &mut modded)?;
         }
         let misplaced = |name: &&str| modded.is_empty() && folder.join(name).is_dir();
         if let Some(name) = DATA_FOLDERS.into_iter().find(misplaced) {
@@ -111,6 +122,11 @@ impl Assets {
     /// Whether a mod supplies this file.
     pub fn is_modded(&self, path: &str) -> bool {
         self.modded.contains_key(path)
+    }
+
+    /// The path of every file that a mod supplies, sorted.
+    pub fn modded(&self) -> impl Iterator<Item = &str> {
+        self.modded.keys().map(String::as_str)
     }
 
     /// Whether the file exists, shipped or modded.
@@ -189,14 +205,15 @@ fn decode(bytes: Vec<u8>, name: &str) -> Result<String, Problem> {
     }
 }
 
-fn scan(folder: &Path, prefix: &str, found: &mut BTreeMap<String, Modded>) -> Result<(), Problem> {
+fn scan(
+    folder: &Path,
+    prefix: &str,
+    mods: &Path,
+    found: &mut BTreeMap<String, Modded>,
+) -> Result<(), Problem> {
     if prefix.split('/').count() > MOST_FOLDER_DEPTH {
         let cause = format!("folders nest more than {MOST_FOLDER_DEPTH} deep");
-        return Err(Problem::new(
-            folder.display(),
-            cause,
-            "Flatten them, or remove the looping link.",
-        ));
+        return Err(Problem::new(folder.display(), cause, "Flatten them."));
     }
     for entry in fs::read_dir(folder).map_err(|error| unreadable(folder, &error))? {
         let entry = entry.map_err(|error| unreadable(folder, &error))?;
@@ -206,8 +223,9 @@ fn scan(folder: &Path, prefix: &str, found: &mut BTreeMap<String, Modded>) -> Re
         if name.starts_with('.') {
             continue;
         }
+        check_link(&origin, mods)?;
         if origin.is_dir() {
-            scan(&origin, &path, found)?;
+            scan(&origin, &path, mods, found)?;
         } else if origin.is_file() {
             let (stem, extension) = path.rsplit_once('.').unwrap_or_default();
             let text_extension =
@@ -224,6 +242,20 @@ fn scan(folder: &Path, prefix: &str, found: &mut BTreeMap<String, Modded>) -> Re
         }
     }
     Ok(())
+}
+
+/// A mod comes from a stranger, and a symbolic link would let it read, or have an importer write,
+/// anywhere. A linked folder is refused wherever it leads, because a few loops make a scan endless.
+fn check_link(path: &Path, mods: &Path) -> Result<(), Problem> {
+    if !path.is_symlink() {
+        return Ok(());
+    }
+    let [target, mods] = [path, mods].map(|path| fs::canonicalize(path).ok());
+    if target.zip(mods).is_some_and(|(target, mods)| target.starts_with(mods) && target.is_file()) {
+        return Ok(());
+    }
+    let remedy = "Put a copy in its place. The mods folder itself may be a link.";
+    Err(Problem::new(path.display(), "it is a link, and not to a file in the mods folder", remedy))
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Problem {

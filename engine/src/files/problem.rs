@@ -33,12 +33,21 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.file)?;
+        write!(f, "{}", printable(&self.file))?;
         if let Some(line) = self.line {
             write!(f, ":{line}")?;
         }
-        write!(f, ": {}. {}", self.cause, self.remedy)
+        write!(f, ": {}. {}", printable(&self.cause), printable(&self.remedy))
     }
+}
+
+/// A message quotes the input, which may be megabytes long or hold a terminal's control codes.
+fn printable(text: &str) -> String {
+    const MOST_LETTERS: usize = 4000;
+    let is_code = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
+    let letters = text.chars().map(|letter| if is_code(letter) { '\u{fffd}' } else { letter });
+    let is_cut = text.chars().nth(MOST_LETTERS).is_some();
+    letters.take(MOST_LETTERS).chain(is_cut.then_some('…')).collect()
 }
 
 impl std::error::Error for Problem {}
@@ -86,9 +95,10 @@ impl BadValue {
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const CLOSE_ENOUGH: f64 = 0.8;
     const MOST_LISTED: usize = 24;
+    const MOST_COMPARED_LETTERS: usize = 200;
 
     let known: Vec<&str> = known.into_iter().collect();
-    let unknown = unknown.to_lowercase();
+    let unknown = unknown.chars().take(MOST_COMPARED_LETTERS).collect::<String>().to_lowercase();
     let likeness = |name: &str| strsim::jaro_winkler(&unknown, &name.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => "Remove it.".to_owned(),

@@ -7,8 +7,8 @@ use toml::de::DeTable;
 
 use super::{BadValue, Problem, read_text, suggest};
 
-/// Each respelling parses the file again, so their number is bounded.
-const MOST_RESPELLINGS: usize = 256;
+/// Each respelling parses the file again, so the text read in all is bounded.
+const MOST_REPARSED_BYTES: usize = 8 << 20;
 
 /// The text of a TOML file and the name to blame it by.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl TomlFile {
                 return Err(self.wrong_value(&key, &error));
             };
             match unknown.respelling(&text, &error) {
-                Some((at, spelling)) if respellings < MOST_RESPELLINGS => {
+                Some((at, spelling)) if respellings * text.len() < MOST_REPARSED_BYTES => {
                     text.replace_range(at..at + spelling.len(), spelling);
                     respellings += 1;
                 }

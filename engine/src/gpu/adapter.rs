@@ -1,31 +1,61 @@
 //! Choosing a physical device, and the features asked of it.
 
+use std::ffi::CStr;
+use std::fmt;
+
 use ash::{khr, vk};
 
-use super::GpuError;
 use super::instance::Instance;
 use super::swapchain::Surface;
+use super::{Fault, Faults, GpuError, GpuOptions};
 
-/// A physical device, and the queue family to use or the reason that there is none.
+/// A physical device. Its `Display` is what a bug report needs.
 #[derive(Clone, Debug)]
-pub(super) struct Adapter {
-    pub raw: vk::PhysicalDevice,
-    pub name: String,
+pub struct Adapter {
+    pub(super) raw: vk::PhysicalDevice,
+    pub(super) name: String,
     kind: vk::PhysicalDeviceType,
     memory_bytes: u64,
+    /// Its driver and its version of Vulkan.
+    driver: String,
+    /// The family to use, or the reason that there is none.
     queue_family: Result<u32, &'static str>,
 }
 
-/// The best device whose name contains `wanted`, and its queue family.
+impl fmt::Display for Adapter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, kind, memory_bytes, driver, queue_family, .. } = self;
+        write!(f, "{name}: {kind:?}, {} MiB, {driver}", memory_bytes >> 20)?;
+        queue_family.err().map_or(Ok(()), |lack| write!(f, "; it {lack}"))
+    }
+}
+
+/// The best device whose name contains the one wanted, and its queue family.
 pub(super) fn choose(
     instance: &Instance,
     surface: Option<&Surface>,
-    wanted: Option<&str>,
+    options: &GpuOptions,
 ) -> Result<(Adapter, u32), GpuError> {
+    best(list(instance, surface, &options.faults)?, options.name.as_deref())
+}
+
+pub(super) fn list(
+    instance: &Instance,
+    surface: Option<&Surface>,
+    faults: &Faults,
+) -> Result<Vec<Adapter>, GpuError> {
     // SAFETY: the instance is alive.
     let devices =
         unsafe { instance.raw.enumerate_physical_devices() }.map_err(|_| GpuError::NoDriver)?;
-    best(devices.into_iter().map(|raw| describe(instance, raw, surface)).collect(), wanted)
+    let first = *devices.first().ok_or(GpuError::NoDriver)?;
+    let feigned = faults.strikes(Fault::HeadlessGpuFirst).then(|| Adapter {
+        name: "Headless GPU".into(),
+        kind: vk::PhysicalDeviceType::DISCRETE_GPU,
+        memory_bytes: u64::MAX,
+        ..describe(instance, first, surface, true)
+    });
+    let real = |raw| describe(instance, raw, surface, faults.strikes(Fault::CannotPresent));
+    Ok(feigned.into_iter().chain(devices.into_iter().map(real)).collect())
 }
 
 fn best(mut adapters: Vec<Adapter>, wanted: Option<&str>) -> Result<(Adapter, u32), GpuError> {
@@ -33,9 +63,6 @@ fn best(mut adapters: Vec<Adapter>, wanted: Option<&str>) -> Result<(Adapter, u3
     const WORST_FIRST: [Kind; 4] =
         [Kind::CPU, Kind::VIRTUAL_GPU, Kind::INTEGRATED_GPU, Kind::DISCRETE_GPU];
 
-    if adapters.is_empty() {
-        return Err(GpuError::NoDriver);
-    }
     if let Some(wanted) = wanted {
         let found = adapters.iter().map(|adapter| &*adapter.name).collect::<Vec<_>>().join(", ");
         adapters.retain(|adapter| adapter.name.to_lowercase().contains(&wanted.to_lowercase()));
@@ -57,7 +84,12 @@ fn best(mut adapters: Vec<Adapter>, wanted: Option<&str>) -> Result<(Adapter, u3
     })
 }
 
-fn describe(instance: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Adapter {
+fn describe(
+    instance: &Instance,
+    raw: vk::PhysicalDevice,
+    surface: Option<&Surface>,
+    feigns_headless: bool,
+) -> Adapter {
     // SAFETY: `raw` was enumerated from this instance.
     let (properties, memory, families, extensions) = unsafe {
         (
@@ -73,8 +105,9 @@ fn describe(instance: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surfa
         families[index as usize]
             .queue_flags
             .contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
-            && surface
-                .is_none_or(|surface| offers(khr::swapchain::NAME) && surface.accepts(raw, index))
+            && surface.is_none_or(|surface| {
+                !feigns_headless && offers(khr::swapchain::NAME) && surface.accepts(raw, index)
+            })
     };
     let queue_family = if properties.api_version < vk::API_VERSION_1_3 {
         Err("lacks Vulkan 1.3")
@@ -93,8 +126,24 @@ fn describe(instance: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surfa
         name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
         kind: properties.device_type,
         memory_bytes: local.map(|heap| heap.size).sum(),
+        driver: driver_of(instance, raw, properties.api_version),
         queue_family,
     }
+}
+
+fn driver_of(instance: &Instance, device: vk::PhysicalDevice, api_version: u32) -> String {
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    if api_version >= vk::API_VERSION_1_2 {
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+        // SAFETY: the device belongs to the instance, and knows this struct since Vulkan 1.2.
+        unsafe { instance.raw.get_physical_device_properties2(device, &mut chain) };
+    }
+    let [name, version] = [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()]
+        .map(|text| CStr::to_string_lossy(text.unwrap_or_default()));
+    let [major, minor, patch] =
+        [vk::api_version_major, vk::api_version_minor, vk::api_version_patch]
+            .map(|part| part(api_version));
+    format!("Vulkan {major}.{minor}.{patch}, driver {name} {version}")
 }
 
 /// Device features, by the Vulkan version that brought them.
@@ -152,6 +201,7 @@ mod tests {
             name: name.into(),
             kind,
             memory_bytes,
+            driver: String::new(),
             queue_family,
         };
         let adapters = vec![

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use ash::vk;
 
-use super::{AcquiredImage, Gpu, GpuError, Recorder};
+use super::{AcquiredImage, Fault, Gpu, GpuError, Recorder};
 
 /// One frame's commands.
 pub struct CommandList {
@@ -84,6 +84,9 @@ impl CommandList {
     fn submit(&self, queue: vk::Queue, target: Option<&AcquiredImage>) -> Result<u64, GpuError> {
         use vk::PipelineStageFlags2 as Stage;
         let device = &*self.gpu.0;
+        assert!(!device.faults.strikes(Fault::Panic), "a panic was injected");
+        device.feigns_loss.fetch_or(device.faults.strikes(Fault::DeviceLost), Ordering::Relaxed);
+        device.check_not_lost()?;
         let number = device.submitted.load(Ordering::Acquire) + 1;
         let at = |stage, semaphore| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)

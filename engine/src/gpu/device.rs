@@ -3,17 +3,19 @@
 use std::collections::VecDeque;
 use std::ffi::CString;
 use std::mem::ManuallyDrop;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use rustc_hash::FxHashMap;
 
-use super::adapter::{self, Features};
+use super::adapter::{self, Adapter, Features};
 use super::instance::Instance;
 use super::swapchain::Surface;
-use super::{Blend, Edge, Format, GpuError, ImageDesc, Limits, Sampler, ValidationLog, image};
+use super::{
+    Blend, Edge, Faults, Format, GpuError, ImageDesc, Limits, Sampler, ValidationLog, image,
+};
 
 /// Which device to open, and how.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,8 @@ pub struct GpuOptions {
     pub name: Option<String>,
     /// Runs under the validation layer, synchronisation checks included, and logs here.
     pub validation: Option<ValidationLog>,
+    /// Failures to feign, for tests.
+    pub faults: Faults,
 }
 
 /// An open device. Clones share it.
@@ -46,6 +50,9 @@ pub(super) struct Device {
     pub submitted: AtomicU64,
     pub objects_created: AtomicU64,
     pub objects_retired: AtomicU64,
+    pub faults: Faults,
+    /// Whether an injected fault has lost the device.
+    pub feigns_loss: AtomicBool,
     name: String,
     limits: Limits,
     samplers: Mutex<FxHashMap<Sampler, vk::Sampler>>,
@@ -59,12 +66,17 @@ impl Gpu {
         Self::open(Arc::new(Instance::new(&[], options.validation.as_ref())?), None, options)
     }
 
+    /// Every device of this machine, usable or not.
+    pub fn list() -> Result<Vec<Adapter>, GpuError> {
+        adapter::list(&Instance::new(&[], None)?, None, &Faults::default())
+    }
+
     pub(super) fn open(
         instance: Arc<Instance>,
         surface: Option<&Surface>,
         options: &GpuOptions,
     ) -> Result<Self, GpuError> {
-        let (adapter, queue_family) = adapter::choose(&instance, surface, options.name.as_deref())?;
+        let (adapter, queue_family) = adapter::choose(&instance, surface, options)?;
         let mut features = Features::wanted_of(&instance, adapter.raw);
         let mut extensions = vec![khr::push_descriptor::NAME.as_ptr()];
         extensions.extend(surface.map(|_| khr::swapchain::NAME.as_ptr()));
@@ -123,6 +135,8 @@ impl Gpu {
             submitted: AtomicU64::new(0),
             objects_created: AtomicU64::new(0),
             objects_retired: AtomicU64::new(0),
+            faults: options.faults.clone(),
+            feigns_loss: AtomicBool::new(false),
             name: adapter.name,
             limits: Limits::new(&properties.limits, &features, v1_1.max_memory_allocation_size),
             samplers: Mutex::default(),
@@ -178,11 +192,12 @@ impl Gpu {
 
     /// Waits for all submitted work, and destroys everything that has been dropped.
     pub fn wait_idle(&self) -> Result<(), GpuError> {
-        let queue = self.0.queue.lock().unwrap();
+        // Teardown comes here while a panic unwinds, and a second one would abort.
+        let queue = self.0.queue.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the lock gives sole use of the queue.
         unsafe { self.0.raw.queue_wait_idle(*queue) }?;
         self.0.destroy_retired(u64::MAX);
-        Ok(())
+        self.0.check_not_lost()
     }
 }
 
@@ -221,7 +236,13 @@ impl Device {
         let (semaphores, values) = ([self.timeline], [value]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: the timeline lives as long as the device.
-        Ok(unsafe { self.raw.wait_semaphores(&info, u64::MAX) }?)
+        unsafe { self.raw.wait_semaphores(&info, u64::MAX) }?;
+        self.check_not_lost()
+    }
+
+    /// A device that is really lost fails every wait and submission, so a feigned one does too.
+    pub fn check_not_lost(&self) -> Result<(), GpuError> {
+        if self.feigns_loss.load(Ordering::Relaxed) { Err(GpuError::DeviceLost) } else { Ok(()) }
     }
 
     pub fn sampler(&self, sampler: Sampler) -> Result<vk::Sampler, GpuError> {

@@ -54,6 +54,7 @@ impl From<vk::Result> for GpuError {
                 Self::OutOfMemory
             }
             vk::Result::ERROR_DEVICE_LOST => Self::DeviceLost,
+            vk::Result::ERROR_SURFACE_LOST_KHR => Self::Surface("its display has gone".into()),
             other => Self::Other(format!("{other:?}")),
         }
     }

@@ -6,7 +6,7 @@ use ash::vk;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
-use super::{Gpu, GpuError};
+use super::{Fault, Gpu, GpuError};
 
 /// One allocation. Whatever is bound to it keeps it alive.
 pub struct Memory {
@@ -30,7 +30,9 @@ impl Memory {
         needs: vk::MemoryRequirements,
         location: MemoryLocation,
     ) -> Result<Self, GpuError> {
-        if needs.size > gpu.limits().max_allocation_bytes {
+        if needs.size > gpu.limits().max_allocation_bytes
+            || gpu.0.faults.strikes(Fault::OutOfMemory)
+        {
             return Err(GpuError::OutOfMemory);
         }
         let allocation = gpu.0.allocator.lock().unwrap().allocate(&AllocationCreateDesc {

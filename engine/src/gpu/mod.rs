@@ -10,6 +10,7 @@ mod commands;
 mod describe;
 mod device;
 mod error;
+mod faults;
 mod format;
 mod image;
 mod instance;
@@ -21,11 +22,13 @@ mod swapchain;
 mod timestamps;
 mod ui;
 
+pub use adapter::Adapter;
 pub use describe::{
     Blend, Cull, DepthUse, DrawState, Edge, ImageDesc, MOST_ATTACHMENTS, Sampler, Subresources,
 };
 pub use device::{Gpu, GpuOptions};
 pub use error::GpuError;
+pub use faults::{Fault, Faults};
 pub use format::{Format, OutputSpace};
 pub use instance::ValidationLog;
 pub use limits::Limits;

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use ash::prelude::VkResult;
 use ash::{khr, vk};
 use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::instance::Instance;
 use super::{
-    FRAMES_IN_FLIGHT, Gpu, GpuError, GpuOptions, Image, OutputSpace, Recorder, Subresources,
+    FRAMES_IN_FLIGHT, Fault, Gpu, GpuError, GpuOptions, Image, OutputSpace, Recorder, Subresources,
 };
 
 /// Anything that Vulkan can present to.
@@ -136,7 +137,9 @@ impl Swapchain {
                 functions.get_physical_device_surface_formats(physical, *surface)?,
             )
         };
-        let size = fitted_size(&bounds, window_size);
+        let undefined = bounds.current_extent(vk::Extent2D { width: u32::MAX, height: u32::MAX });
+        let is_undefined = self.gpu.0.faults.strikes(Fault::UndefinedExtent);
+        let size = fitted_size(if is_undefined { &undefined } else { &bounds }, window_size);
         if size.min_element() == 0 {
             return Ok(());
         }
@@ -185,6 +188,11 @@ impl Swapchain {
         Ok(())
     }
 
+    /// Whether the window may not show the last frame, so that even a still view needs another.
+    pub fn is_stale(&self) -> bool {
+        self.made_for.is_none()
+    }
+
     fn semaphore(&self, name: &str) -> Result<vk::Semaphore, GpuError> {
         // SAFETY: the default info is complete.
         Ok(self
@@ -214,11 +222,14 @@ impl Swapchain {
         self.acquiring.rotate_left(1);
         let (acquired, last_user) = self.acquiring[0];
         self.gpu.0.wait_for(last_user)?;
-        // SAFETY: the submission that last waited for the semaphore is done.
-        let result = unsafe {
-            self.functions.acquire_next_image(self.raw, u64::MAX, acquired, vk::Fence::null())
+        let result = match self.gpu.0.faults.strikes(Fault::AcquireOutOfDate) {
+            true => Err(vk::Result::ERROR_OUT_OF_DATE_KHR),
+            // SAFETY: the submission that last waited for the semaphore is done.
+            false => unsafe {
+                self.functions.acquire_next_image(self.raw, u64::MAX, acquired, vk::Fence::null())
+            },
         };
-        self.note_fit(result.map(|(_, is_suboptimal)| is_suboptimal))?;
+        self.note_fit(result.map(|(_, is_suboptimal)| is_suboptimal), Fault::AcquireSuboptimal)?;
         Ok(result.ok().map(|(index, _)| {
             let (raw, drawn) = self.images[index as usize];
             AcquiredImage { index, raw, size: self.size, acquired, drawn }
@@ -236,11 +247,13 @@ impl Swapchain {
         // SAFETY: the lock gives sole use of the queue, and the image is this chain's and acquired.
         let result =
             unsafe { self.functions.queue_present(*self.gpu.0.queue.lock().unwrap(), &info) };
-        self.note_fit(result)
+        let is_stale = self.gpu.0.faults.strikes(Fault::PresentOutOfDate);
+        let result = if is_stale { Err(vk::Result::ERROR_OUT_OF_DATE_KHR) } else { result };
+        self.note_fit(result, Fault::PresentSuboptimal)
     }
 
-    fn note_fit(&mut self, is_suboptimal: Result<bool, vk::Result>) -> Result<(), GpuError> {
-        match is_suboptimal {
+    fn note_fit(&mut self, is_suboptimal: VkResult<bool>, feigned: Fault) -> Result<(), GpuError> {
+        match is_suboptimal.map(|real| self.gpu.0.faults.strikes(feigned) || real) {
             Ok(false) => {}
             Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
             Err(error) => return Err(error.into()),

@@ -44,6 +44,14 @@ pub enum GraphError {
 }
 
 impl GraphError {
+    /// Whether the device was lost or ran out of memory, so that one opened anew may well work.
+    pub fn is_device_fault(&self) -> bool {
+        matches!(
+            self,
+            Self::DeviceLost { .. } | Self::Gpu(GpuError::DeviceLost | GpuError::OutOfMemory)
+        )
+    }
+
     pub(super) fn in_pass(
         pass: &'static str,
         cause: impl Into<String>,

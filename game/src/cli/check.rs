@@ -12,7 +12,7 @@ use super::{GlobalOptions, print};
 use crate::atlas::Atlas;
 use crate::planetarium::{Patience, Stage, check_assets};
 use crate::tour::Tour;
-use crate::universe::Universe;
+use crate::universe::{FiguresFile, Universe};
 use crate::view::View;
 
 /// The arguments of `starlens check`.
@@ -90,6 +90,8 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
         let assets = assets.with_text("data/atlas/checked.toml", path, text);
         let universe = Universe::load(&assets, &Default::default())?;
         Ok(Atlas::new(&assets, &universe).map(|_| "list for the atlas")?)
+    } else if is_in("data/constellations/") || has(&["figure"]) {
+        check_frame(assets.with_text(FiguresFile::PATH, path, text)).map(|()| "list of figures")
     } else if is_in("data/bodies/") {
         check_frame(assets).map(|()| "list of bodies")
     } else if is_in("data/deep-sky/") || has(&["objects"]) {

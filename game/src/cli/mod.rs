@@ -1,8 +1,10 @@
 //! The command line, one file to a command.
 
 mod check;
+mod crash;
 mod galaxy;
 mod graph;
+mod info;
 mod locate;
 mod profile;
 mod render;
@@ -18,7 +20,7 @@ use clap::{Parser, Subcommand};
 use glam::UVec2;
 use serde_json::json;
 use starlens_engine::files::{Assets, Problem};
-use starlens_engine::gpu::{Gpu, GpuOptions, ValidationLog};
+use starlens_engine::gpu::{Faults, Gpu, GpuOptions, ValidationLog};
 
 pub use self::subject::ViewArgs;
 use crate::window;
@@ -58,6 +60,8 @@ enum Command {
     Galaxy(galaxy::Args),
     /// Find a body, star, constellation, cluster, nebula or galaxy, and say what is known of it
     Where(locate::Args),
+    /// Print what a bug report needs: versions, GPUs, folders and mods
+    Info(info::Args),
 }
 
 /// Options that every command takes.
@@ -72,6 +76,9 @@ pub struct GlobalOptions {
     /// Run under the Vulkan validation layer; any message fails the run
     #[arg(long, global = true)]
     pub validate: bool,
+    /// Feign failures of the GPU or the display, such as device-lost@30
+    #[arg(long, global = true, value_name = "FAULTS", hide_short_help = true)]
+    inject: Option<Faults>,
     #[arg(skip)]
     validation_log: ValidationLog,
 }
@@ -82,6 +89,7 @@ impl GlobalOptions {
         GpuOptions {
             name: self.gpu.clone(),
             validation: self.validate.then(|| self.validation_log.clone()),
+            faults: self.inject.clone().unwrap_or_default(),
         }
     }
 
@@ -123,6 +131,7 @@ impl GlobalOptions {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
+    crash::keep_a_log();
     let CommandLine { command, window, options } = CommandLine::parse();
     log_our_warnings();
     let outcome = match command {
@@ -135,8 +144,14 @@ pub fn main() -> ExitCode {
         Some(Command::Check(args)) => check::run(&args, &options),
         Some(Command::Galaxy(args)) => galaxy::run(&args, &options),
         Some(Command::Where(args)) => locate::run(&args, &options),
+        Some(Command::Info(args)) => info::run(&args, &options),
     };
     exit_code(outcome.and_then(|()| options.check_validation()))
+}
+
+/// Reads arguments as [`main`] would, the program's name first, and runs nothing.
+pub fn check_usage(arguments: &[String]) -> Result<(), clap::Error> {
+    CommandLine::try_parse_from(arguments).map(drop)
 }
 
 /// Libraries warn of things that no user can act on, so only our own crates are heard.

@@ -6,8 +6,7 @@ mod probe;
 
 use starlens_engine::files::Problem;
 
-use super::GlobalOptions;
-use crate::view::ViewArgs;
+use super::{GlobalOptions, ViewArgs};
 
 /// The arguments of `starlens galaxy`.
 #[derive(clap::Args)]

@@ -20,6 +20,8 @@ use super::names::search_key;
 const MAGIC: &str = "starlens-stars";
 const VERSION: u32 = 1;
 const MOST_LINE_BYTES: u64 = 64 << 10;
+/// Real catalogues unpack to a few times their size. A file that claims more would only fill memory.
+const MOST_UNPACKED_PER_BYTE: u64 = 64;
 
 /// The most stars in one file.
 pub const MOST_STARS_IN_FILE: usize = 50_000_000;
@@ -154,10 +156,11 @@ impl StarFile {
     pub fn read(bytes: &[u8], origin: &str) -> Result<Self, Problem> {
         let again =
             "Remove it, then import its catalogue again with `starlens-tools import-stars`.";
-        let mut from = BufReader::new(GzDecoder::new(bytes));
+        let most_bytes = MOST_UNPACKED_PER_BYTE * bytes.len() as u64 + MOST_LINE_BYTES;
+        let mut from = BufReader::new(GzDecoder::new(bytes).take(most_bytes));
         let first = read_line(&mut from).unwrap_or_default();
         let cause = match first.strip_prefix(MAGIC).and_then(|rest| rest.trim().parse().ok()) {
-            Some(VERSION) => match Self::read_body(&mut from) {
+            Some(VERSION) => match Self::read_body(&mut from, most_bytes) {
                 Ok(file) => return Ok(file),
                 Err(error) => format!("it is damaged: {error}"),
             },
@@ -167,9 +170,9 @@ impl StarFile {
         Err(Problem::new(origin, cause, again))
     }
 
-    fn read_body(from: &mut impl BufRead) -> io::Result<Self> {
+    fn read_body(from: &mut impl BufRead, most_bytes: u64) -> io::Result<Self> {
         let header: Header = serde_json::from_str(&read_line(from)?)?;
-        if header.stars > MOST_STARS_IN_FILE {
+        if header.stars > MOST_STARS_IN_FILE.min(most_bytes as usize / size_of::<StarRecord>()) {
             return Err(io::Error::other("it claims too many stars"));
         }
         let mut stars: Vec<StarRecord> = bytemuck::zeroed_vec(header.stars);
