@@ -1,5 +1,6 @@
 //! The `starlens-bench` command: times Starlens beside its peers, in one run.
 
+mod galaxy;
 mod graph;
 mod march;
 mod raw_vulkan;
@@ -28,6 +29,8 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Benchmark {
+    /// The galaxy in flight, beside its settled picture
+    Galaxy(galaxy::Args),
     /// CPU time of the render graph, beside plain ash and vulkano-taskgraph
     Graph(graph::Args),
     /// The galaxy march, beside the direct kernel
@@ -43,6 +46,7 @@ enum Benchmark {
 fn main() -> ExitCode {
     let CommandLine { benchmark, json, options } = CommandLine::parse();
     let rows = match benchmark {
+        Benchmark::Galaxy(args) => galaxy::run(&args, &options),
         Benchmark::Graph(args) => graph::run(&args, &options),
         Benchmark::March(args) => march::run(&args, &options),
         Benchmark::Sensor(args) => sensor::run(&args, &options),

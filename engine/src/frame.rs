@@ -112,8 +112,9 @@ impl Effects {
         let (viewpoint, picture) = (&frame.viewpoint, frame.picture.picture);
         let layout = if picture.is_temporal() { LayoutKind::Temporal } else { LayoutKind::Native };
 
-        let exposure = self.sensor.expose(graph, viewpoint, &frame.sensor);
+        let mut exposure = self.sensor.expose(graph, viewpoint, &frame.sensor);
         let sky = self.galaxy.draw(graph, viewpoint, &frame.galaxy);
+        exposure.fit_to_sky(graph, &sky.radiance);
         let bodies = self.bodies.prepare(graph, viewpoint, frame.bodies, &exposure, picture);
 
         let mut scene =

@@ -1,16 +1,16 @@
 // The dust in one step, as the optical depth of each of its quarters.
 #include "galaxy/local_dust.glsl"
 #include "galaxy/dust_cube.glsl"
-#include "galaxy/walk.glsl"
+#include "galaxy/veils.glsl"
 
-// The quarters' middles, as shares of a step.
-const vec4 QUARTERS = vec4(0.125, 0.375, 0.625, 0.875);
-// The same, from the near Gauss point (0) to the far one (1).
+// The quarters' middles, from the near Gauss point (0) to the far one (1).
 const vec4 QUARTERS_BETWEEN = 0.5 + (QUARTERS - 0.5) / (2.0 * GAUSS);
 // A cloud is followed to this many widths from its centre.
 const float CLOUD_REACH = 4.0;
-// Local dust is followed to this height.
-const float LOCAL_HEIGHT_PC = 600.0;
+// Invented dust is skipped where the measured sky leaves less than this share of it.
+const float LEAST_INVENTED = 0.002;
+// Veils are followed to this many of the dust's scale heights.
+const float VEIL_HEIGHTS = 5.0;
 
 #if defined(FINE) && FINE
 const int MOST_BANDS = DUST_BAND_COUNT;
@@ -23,7 +23,7 @@ struct Landmarks {
     uint clouds; // one bit each
     vec2 cloud_span_pc;
     vec2 cavity_span_pc;
-    vec2 local_span_pc;
+    SunPass sun;
 };
 
 bool overlaps(Step step, vec2 span_pc) {
@@ -59,15 +59,10 @@ vec2 closest_pass(Walk walk, vec3 point_pc) {
 
 Landmarks find_landmarks(Walk walk) {
     const vec2 NOWHERE = vec2(1e9, -1e9);
-    Landmarks found = Landmarks(0u, NOWHERE, NOWHERE, NOWHERE);
+    Landmarks found = Landmarks(0u, NOWHERE, NOWHERE, pass_sun(walk));
     vec2 region = closest_pass(walk, LANDMARKS_CENTRE_PC);
     if (region.y > LANDMARKS_RADIUS_PC * LANDMARKS_RADIUS_PC || region.x < -LANDMARKS_RADIUS_PC) {
         return found;
-    }
-    if (HAS_LOCAL_DUST) {
-        vec2 pass = closest_pass(walk, FIELD_SUN_PC);
-        float room_pc2 = LOCAL_REACH_PC * LOCAL_REACH_PC - pass.y;
-        if (room_pc2 > 0.0) found.local_span_pc = widened(NOWHERE, pass.x, sqrt(room_pc2));
     }
     [[unroll]] for (int i = 0; i < CAVITY_COUNT; i++) {
         CavityParams cavity = field.cavities[i];
@@ -88,14 +83,18 @@ Landmarks find_landmarks(Walk walk) {
     return found;
 }
 
+// log2 of a rough V optical depth of the layers in a step.
+float log2_rough_depth(Step step) {
+    return log2_midplane_dust(min(step.near.radius_pc, step.far.radius_pc))
+        - step.lowest_pc * (LOG2_E / TALLEST_DUST_PC) + log2(step.length_pc);
+}
+
 // Whether a step holds dust enough to matter.
 bool is_dusty(Step step, Landmarks landmarks, float importance) {
-    float log2_dust = log2_midplane_dust(min(step.near.radius_pc, step.far.radius_pc))
-        - step.lowest_pc * (LOG2_E / TALLEST_DUST_PC);
-    return log2_dust + log2(importance * step.length_pc) > LOG2_LEAST_DIMMING
+    return log2_rough_depth(step) + log2(importance) > LOG2_LEAST_DIMMING
         || overlaps(step, landmarks.cloud_span_pc)
         || touches_dust_cube(step.near.position_pc, step.length_pc)
-        || (HAS_LOCAL_DUST && step.lowest_pc < LOCAL_HEIGHT_PC && overlaps(step, landmarks.local_span_pc));
+        || meets_local_dust(landmarks.sun, step);
 }
 
 // The middles of a step's quarters, with their maps.
@@ -175,10 +174,8 @@ vec4 cloud_depths(Walk walk, Step step, uint clouds) {
     return depths;
 }
 
-// The V optical depth of each quarter of a step.
-vec4 quarter_depths(
-    Walk walk, Step step, Place quarters[4], Landmarks landmarks, float pixel_angle_rad
-) {
+// The layers' V optical depth in each quarter, as if none of it were in veils.
+vec4 layer_depths(Walk walk, Step step, Place quarters[4], float pixel_angle_rad) {
     vec4 lift_pc;
     vec4 log2_gain = log2_texture(walk, step, pixel_angle_rad, lift_pc) + field.log2_dust_scale;
     vec4 depths;
@@ -188,16 +185,47 @@ vec4 quarter_depths(
         lifted.position_pc.y += lift_pc[i];
         depths[i] = dust_per_pc(lifted, log2_gain[i]) * (0.25 * step.length_pc);
     }
-    if (overlaps(step, landmarks.cavity_span_pc)) depths *= cavity_remainders(walk, step);
+    return depths;
+}
+
+// The V optical depth of each quarter of a step. `crossed` is the part of it that lies on thin
+// surfaces, and all the gas.
+vec4 quarter_matter(
+    Walk walk, Step step, Place quarters[4], Landmarks landmarks, float pixel_angle_rad, out Crossed crossed
+) {
+    crossed = NOTHING_CROSSED;
+    bool is_local = meets_local_dust(landmarks.sun, step);
+    vec4 invented = is_local ? 1.0 - measured_shares(landmarks.sun, walk, step) : vec4(1.0);
+    vec4 depths = vec4(0.0);
+    if (!HAS_LOCAL_DUST || dot(invented, vec4(0.25)) > LEAST_INVENTED) {
+        // Far above the dust, where steps are long, its veils are too faint to tell from their mean.
+        float veiled = veiled_share(footprint_pc(walk, step.start_pc + 0.5 * step.length_pc))
+            * saturate(VEIL_HEIGHTS - step.lowest_pc / TALLEST_DUST_PC);
+        if (veiled > 0.0) cross_veils(walk, step, veiled * invented, crossed);
+        vec4 spread = invented * (1.0 - veiled);
+        depths = spread * layer_depths(walk, step, quarters, pixel_angle_rad);
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            crossed.gas[i] += spread[i] * gas_per_pc(quarters[i]) * (0.25 * step.length_pc);
+        }
+        if (overlaps(step, landmarks.cavity_span_pc)) {
+            vec4 remainders = cavity_remainders(walk, step);
+            depths *= remainders;
+            crossed.depths *= remainders;
+            crossed.moments *= remainders;
+        }
+    }
     if (overlaps(step, landmarks.cloud_span_pc)) {
         depths += cloud_depths(walk, step, landmarks.clouds);
     }
-    if (HAS_LOCAL_DUST && overlaps(step, landmarks.local_span_pc)) {
-        float pixel_pc = 0.7 * footprint_pc(walk, step.start_pc + 0.125 * step.length_pc);
-        [[unroll]] for (int i = 0; i < 4; i++) {
-            depths[i] += local_depth(quarters[i].position_pc, walk.direction, 0.25 * step.length_pc, pixel_pc);
-        }
-    }
+    if (is_local) cross_shells(landmarks.sun, walk, step, crossed);
     return with_dust_cube(
-        depths, walk.origin_pc + walk.direction * step.start_pc, walk.direction, step.length_pc);
+        depths + crossed.depths, walk.origin_pc + walk.direction * step.start_pc, walk.direction, step.length_pc);
+}
+
+// The same, for what needs only the depths.
+vec4 quarter_depths(
+    Walk walk, Step step, Place quarters[4], Landmarks landmarks, float pixel_angle_rad
+) {
+    Crossed crossed;
+    return quarter_matter(walk, step, quarters, landmarks, pixel_angle_rad, crossed);
 }

@@ -37,3 +37,7 @@ const float LEAST_IMPORTANCE = 0.001;
 // Over sharp maps, a step may run this many texels in the midplane, and twice as far at this height.
 const float DETAIL_TEXELS = 8.0;
 const float DETAIL_HEIGHT_PC = 160.0;
+// Among veils a step grows from the first of these lengths to the second, and is twice as long at this height.
+const float VEIL_FIRST_STEP_PC = 40.0;
+const float VEIL_STEP_PC = 220.0;
+const float VEIL_HEIGHT_PC = 300.0;

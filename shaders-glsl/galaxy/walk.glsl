@@ -117,6 +117,13 @@ float step_length_pc(Walk walk, float importance, float scale) {
         float allowed_pc = detail_pc * (1.0 + low * low) * inversesqrt(importance + 0.02);
         length_pc = min(length_pc, scale * allowed_pc / walk.level_speed);
     }
+    if (HAS_VEILS) {
+        // A veil is placed by straight lines between the quarters' ends, and near the eye that shows.
+        float low = max(height_pc - falling * speed * length_pc, 0.0) / VEIL_HEIGHT_PC;
+        float allowed_pc = min(VEIL_STEP_PC, VEIL_FIRST_STEP_PC + walk.entry_pc + walk.done_pc);
+        float coarse = footprint_pc(walk, walk.done_pc) / VEIL_FADE_PC.y;
+        length_pc = min(length_pc, mix(scale, 1.0, 0.3) * allowed_pc * (1.0 + low * low + coarse * coarse));
+    }
 
     // Sheets have a cusp in the midplane, so a step ends there.
     float landing_pc = height_pc / (speed + 1e-9) + length_pc * (1.0 - falling);

@@ -70,7 +70,8 @@ void main() {
     state.pre_exposure = pre_exposure;
     state.zenith_air_cd_m2 = control.zenith_air_cd_m2;
     state.enhanced = control.enhanced;
-    state.sky_knee_cd_m2 = control.sky_knee_cd_m2;
+    state.sky_grey_cd_m2 = control.sky_grey_cd_m2;
+    state.sky_contrast = 1.0;
     state.ev = ev;
     state.meter_share = control.meter_share;
     state.adapted_ev = adapted_ev;

@@ -4,9 +4,10 @@
 
 // A white surface in sea-level sunlight: the unit of Enhanced's rules.
 const float SCENE_UNIT_CD_M2 = 30000.0;
-// Enhanced shows the sky as this × asinh(luminance / knee): linear below the knee, and a
-// logarithm above, so that the galactic poles, the band and the nucleus show together.
-const float SKY_SCALE_CD_M2 = 0.15 * SCENE_UNIT_CD_M2;
+// Enhanced shows the sky as this × asinh(SKY_GREY × (luminance / grey)^contrast). The meter sets
+// the grey and the contrast, and the logarithm keeps a nucleus or a nebula from burning out.
+const float SKY_SCALE_CD_M2 = 0.8 * SCENE_UNIT_CD_M2;
+const float SKY_GREY = 0.16;
 
 // The head of ExposureRecord in engine/src/sensor/exposure.rs.
 readonly buffer ExposureState {
@@ -14,7 +15,8 @@ readonly buffer ExposureState {
     float previous_pre_exposure;
     float zenith_air_cd_m2;
     uint enhanced;
-    float sky_knee_cd_m2;
+    float sky_grey_cd_m2;
+    float sky_contrast;
 } exposure;
 
 bool is_enhanced() {
@@ -32,14 +34,15 @@ vec3 expose(vec3 cd_m2) {
 float lift_in_air() {
     const float DARK_AIR_CD_M2 = 4e-4;
     float dark = 1.0 / (1.0 + exposure.zenith_air_cd_m2 / DARK_AIR_CD_M2);
-    return mix(3.0 * exposure.sky_knee_cd_m2 / SKY_SCALE_CD_M2, 1.0, dark * dark * dark * dark);
+    return mix(3.0 * exposure.sky_grey_cd_m2 / (SKY_GREY * SKY_SCALE_CD_M2), 1.0, dark * dark * dark * dark);
 }
 
 // Enhanced's factor on a sky of this luminance.
 float sky_lift(float cd_m2) {
-    // Below a hundredth asinh(x) / x is 1, and a float cannot compute it.
-    float knees = max(cd_m2 / exposure.sky_knee_cd_m2, 0.01);
-    return SKY_SCALE_CD_M2 / exposure.sky_knee_cd_m2 * asinh(min(knees, 1e18)) / knees * lift_in_air();
+    float seen_cd_m2 = clamp(cd_m2, 1e-3 * exposure.sky_grey_cd_m2, 1e6);
+    float level = SKY_GREY * pow(seen_cd_m2 / exposure.sky_grey_cd_m2, exposure.sky_contrast);
+    // Below a hundredth asinh(x) is x, and a float cannot compute it.
+    return SKY_SCALE_CD_M2 * (level < 0.01 ? level : asinh(level)) / seen_cd_m2 * lift_in_air();
 }
 
 // For diffuse light from beyond the Solar System.

@@ -21,7 +21,8 @@ const float BRIGHTEST_SKY_CD_M2 = 10.0 * SKY_SCALE_CD_M2;
 
 // Undoes Enhanced's lift. The first guess is exact in vacuum.
 float sky_cd_m2_before_lift(float lifted_cd_m2) {
-    float cd_m2 = exposure.sky_knee_cd_m2 * sinh(lifted_cd_m2 / SKY_SCALE_CD_M2);
+    float cd_m2 = exposure.sky_grey_cd_m2
+        * pow(sinh(lifted_cd_m2 / SKY_SCALE_CD_M2) / SKY_GREY + 1e-20, 1.0 / exposure.sky_contrast);
     int refinements = exposure.zenith_air_cd_m2 > 0.0 ? 24 : 1;
     for (int done = 0; done < refinements; done++) cd_m2 = lifted_cd_m2 / sky_lift(cd_m2);
     return cd_m2;

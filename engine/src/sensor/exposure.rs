@@ -6,14 +6,14 @@ use glam::UVec2;
 use super::meter::{MeterTally, READBACK};
 use super::{Mode, SensorFrame};
 use crate::camera::{Camera, Viewpoint};
-use crate::graph::{Buffer, Graph};
+use crate::graph::{Buffer, Graph, Image};
 use crate::photometry::CD_M2_PER_NW;
 use crate::shader_struct;
 
 /// A white surface in sea-level sunlight, which Enhanced exposes to 1.
 pub(super) const SCENE_UNIT_CD_M2: f64 = 30_000.0;
-/// Where Enhanced's sky turns from linear to logarithmic: between the poles and the band.
-const SKY_KNEE_CD_M2: f64 = 110.0 * CD_M2_PER_NW;
+/// The sky that Enhanced shows as a dark grey, unless the picture's own is brighter.
+const SKY_GREY_CD_M2: f64 = 100.0 * CD_M2_PER_NW;
 /// Saturation-based speed (ISO 12232): 78 / (100 × 0.65).
 const SATURATION: f64 = 1.2;
 
@@ -30,13 +30,14 @@ const FRAMES_TO_SETTLE: u32 = 6;
 const TIME_CONSTANTS_TO_SETTLE: f64 = 8.0;
 
 shader_struct! {
-    /// The `exposure` buffer. `sensor/exposure.glsl` declares its first five fields.
+    /// The `exposure` buffer. `sensor/exposure.glsl` declares its first six fields.
     pub(super) struct ExposureRecord {
         pub pre_exposure: f32,
         pub previous_pre_exposure: f32,
         pub zenith_air_cd_m2: f32,
         pub enhanced: u32,
-        pub sky_knee_cd_m2: f32,
+        pub sky_grey_cd_m2: f32,
+        pub sky_contrast: f32,
         pub ev: f32,
         pub adapted_ev: f32,
         pub meter_share: f32,
@@ -56,7 +57,7 @@ shader_struct! {
         saturation: f32,
         zenith_air_cd_m2: f32,
         enhanced: u32,
-        sky_knee_cd_m2: f32,
+        sky_grey_cd_m2: f32,
         restart: u32,
         tally_is_fresh: u32,
     }
@@ -76,13 +77,25 @@ pub struct Exposure {
 }
 
 impl Exposure {
+    /// Fits Enhanced's stretch to this frame's sky, before any pass uses it.
+    pub fn fit_to_sky(&mut self, graph: &mut Graph, sky: &Image) {
+        graph
+            .compute("sensor.meter_sky", "sensor/meter_sky.comp")
+            .read("sky", sky)
+            .modify("state", &mut self.buffer)
+            .uses::<ExposureRecord>()
+            .only_if(self.enhanced)
+            .dispatch_groups(1);
+    }
+
     /// An exposure that no sensor controls, for drawing one effect alone.
     pub fn fixed(graph: &mut Graph, pre_exposure: f32, enhanced: bool) -> Self {
         let record = ExposureRecord {
             pre_exposure,
             previous_pre_exposure: pre_exposure,
             enhanced: enhanced.into(),
-            sky_knee_cd_m2: SKY_KNEE_CD_M2 as f32,
+            sky_grey_cd_m2: SKY_GREY_CD_M2 as f32,
+            sky_contrast: 1.0,
             ..ExposureRecord::zeroed()
         };
         let revision = u64::from(pre_exposure.to_bits()) << 1 | u64::from(enhanced);
@@ -145,7 +158,7 @@ impl Adaptation {
             saturation: SATURATION as f32,
             zenith_air_cd_m2: frame.zenith_air_cd_m2 as f32,
             enhanced: settings.is_enhanced().into(),
-            sky_knee_cd_m2: (SKY_KNEE_CD_M2 / settings.sky_stops.exp2()) as f32,
+            sky_grey_cd_m2: (SKY_GREY_CD_M2 / settings.sky_stops.exp2()) as f32,
             restart: restart.into(),
             tally_is_fresh: (self.was_metered && !restart).into(),
         };

@@ -22,8 +22,9 @@ use crate::view::{Show, View};
 const DAYS_PER_JULIAN_YEAR: f64 = 365.25;
 /// In a taller picture the chart grows with it.
 const ROWS_AT_UNIT_SCALE: f32 = 1080.0;
-/// Where stars crowd, as in the bulge, Enhanced lifts the sky less, or it would be one bright wash.
-const SKY_STOPS_PER_CROWDING_V: f64 = 1.5;
+/// A galaxy that arrives after the first frame fades in over this time, from this many stops down.
+const DAWN_S: f64 = 0.8;
+const DAWN_STOPS: f64 = 5.0;
 
 /// Whether a frame may wait for what it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +102,8 @@ pub struct Stage {
     limits: Limits,
     scenery: Scenery,
     fields: FieldCache,
+    /// What is left of the galaxy's fading in.
+    dawn_s: f64,
     stars: StarStreamer,
     chart: Chart,
     last: Option<LastFrame>,
@@ -121,7 +124,11 @@ impl Stage {
             view: view.clone(),
             observatory: Observatory::new(&universe, view)?,
             scenery: scenery(&assets, patience),
-            fields: FieldCache::default(),
+            fields: match patience {
+                Patience::Live => FieldCache::baking(&assets, &view.galaxy),
+                Patience::Exact => FieldCache::default(),
+            },
+            dawn_s: 0.0,
             stars: StarStreamer::new(universe.catalogue().clone()),
             caption: Caption::default(),
             selection: None,
@@ -169,7 +176,11 @@ impl Stage {
 
     /// Whether every map and star that the view wants has arrived.
     pub fn is_settled(&self) -> bool {
-        self.scenery.is_settled() && self.stars.is_settled() && self.chart.is_settled()
+        let has_galaxy = !self.fields.is_baking() && self.dawn_s == 0.0;
+        has_galaxy
+            && self.scenery.is_settled()
+            && self.stars.is_settled()
+            && self.chart.is_settled()
     }
 
     /// Fails, once, if a file that a frame wanted could not be read. The frame did without it.
@@ -218,9 +229,15 @@ impl Stage {
 
     /// Moves time on, and describes the frame.
     pub fn describe(&mut self, shot: &Shot) -> Result<Frame<'_>, Problem> {
-        let field = self.fields.baked(&self.assets, &self.view.galaxy)?;
+        let stand_in = self.fields.stand_in();
+        let has_galaxy = stand_in.is_none();
+        let field =
+            stand_in.map_or_else(|| self.fields.baked(&self.assets, &self.view.galaxy), Ok)?;
         self.observatory.set_galaxy(&self.view.galaxy);
-        self.observatory.universe().share_field(field.field());
+        if has_galaxy {
+            self.observatory.universe().share_field(field.field());
+        }
+        self.dawn_s = if has_galaxy { (self.dawn_s - shot.elapsed_s).max(0.0) } else { DAWN_S };
         self.observatory.advance(shot.elapsed_s);
         let picture = self.resolve(self.view.picture, shot.size).picture;
         let viewpoint = self.viewpoint(shot, picture);
@@ -235,8 +252,10 @@ impl Stage {
         };
         let pace = match self.patience {
             Patience::Live => {
-                self.stars.update(input);
-                view.galaxy.pace()
+                if has_galaxy {
+                    self.stars.update(input);
+                }
+                view.galaxy.pace(shot.size)
             }
             Patience::Exact => {
                 self.stars.settle(input);
@@ -245,10 +264,7 @@ impl Stage {
         };
         let is_debugging = shot.debug != DebugView::Off && shot.debug.applies_to(picture);
         let shows_stars = view.show.stars && !is_debugging;
-        let extra_crowding_v =
-            (StarsFrame::CROWDING_AT_SUN_V - self.stars.frame().crowding_v).max(0.0);
-        let sky_stops =
-            view.sensor.sky_stops - SKY_STOPS_PER_CROWDING_V * f64::from(extra_crowding_v);
+        let sky_stops = view.sensor.sky_stops - DAWN_STOPS * (self.dawn_s / DAWN_S).powi(2);
         self.scenery.describe(observatory, view, shot.size);
         let bodies = self.scenery.frame();
         let chart = self.chart.describe(&ChartInput {
@@ -271,7 +287,7 @@ impl Stage {
             picture: PictureFrame { picture, debug: shot.debug },
             galaxy: GalaxyFrame {
                 field,
-                visible: view.show.galaxy,
+                visible: view.show.galaxy && has_galaxy,
                 diffuse_share: self.stars.diffuse_share(),
                 pace,
             },

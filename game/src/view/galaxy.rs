@@ -1,9 +1,11 @@
 //! The `[galaxy]` table of a view, the field it names, and the galaxy's instruments.
 
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
+use glam::UVec2;
 use serde::{Deserialize, Serialize};
-use starlens_engine::files::{Assets, BadValue, Problem};
+use starlens_engine::files::{Assets, BadValue, Problem, TomlFile};
 use starlens_engine::galaxy::{BakedField, Field, FieldOptions, Pace};
 use starlens_engine::sensor::{Lens, SensorSettings};
 
@@ -27,7 +29,7 @@ pub struct GalaxyView {
     pub dust_scale: f64,
     /// False replaces the textures by their means.
     pub noise: bool,
-    /// The GPU time that marching may take in a frame of the window.
+    /// The GPU time that marching may take in a frame of the window, up to 1080p.
     pub budget_ms: f64,
 }
 
@@ -89,9 +91,10 @@ impl GalaxyView {
         FieldOptions { seed: self.seed, dust_scale: self.dust_scale, noise: self.noise }
     }
 
-    /// Its budget.
-    pub fn pace(&self) -> Pace {
-        Pace::Budget { ms: self.budget_ms }
+    /// Its budget for a picture. A large one gets more: 2.3 times as much at 4K.
+    pub fn pace(&self, size: UVec2) -> Pace {
+        let pictures = size.as_dvec2().element_product() / (1920.0 * 1080.0);
+        Pace::Budget { ms: self.budget_ms * pictures.max(1.0).powf(0.6) }
     }
 
     /// Loads its field.
@@ -106,15 +109,61 @@ pub struct FieldCache {
     /// The assets' revision, and the field last asked for.
     asked: Option<(u64, String)>,
     baked: Option<Arc<BakedField>>,
+    /// The first field, while another thread bakes it, and what stands in for it.
+    first: Option<(JoinHandle<Result<BakedField, Problem>>, Arc<BakedField>)>,
 }
 
+/// A field that takes no time to bake. It is never drawn; it only gives the frame its dust, which is none.
+const STAND_IN: &str = r#"
+format = 1
+name = "loading"
+version = 1
+bounds = { radius_pc = 20000, half_height_pc = 100, rim_width_pc = 1 }
+sun = { radius_pc = 8178, height_pc = 20.8, stars_per_pc3 = 0.1 }
+warp = { height_pc = 0, onset_pc = 1, power = 1, node_deg = 0 }
+arm_width = { sigma_pc = 1, at_radius_pc = 0, growth = 0, least_pc = 1 }
+dust = { mag_per_kpc = 0, reddening = [1, 1], layers = [{ weight = 1 }] }
+populations = [{ name = "none", kind = "disk", luminosity_solar = 1, temperature_k = 5000, colour = [1, 1], shape.weight = 1 }]
+"#;
+
 impl FieldCache {
+    /// Starts to bake a view's field on another thread, so that the first frame need not wait.
+    pub fn baking(assets: &Assets, view: &GalaxyView) -> Self {
+        let stand_in = Field::from_file(&TomlFile::new("stand-in", STAND_IN), view.options())
+            .expect("the stand-in is a valid field");
+        let stand_in = Arc::new(BakedField::new(stand_in));
+        let asked = Some((assets.revision(), view.field.clone()));
+        let (assets, view) = (assets.clone(), view.clone());
+        // A pool of its own, or a frame's parallel work would queue behind the bake's.
+        let bake = move || view.load(&assets).map(BakedField::new);
+        let thread = std::thread::spawn(move || match rayon::ThreadPoolBuilder::new().build() {
+            Ok(pool) => pool.install(bake),
+            Err(_) => bake(),
+        });
+        Self { asked, baked: None, first: Some((thread, stand_in)) }
+    }
+
+    /// Whether [`Self::baked`] has yet to give the field that [`Self::baking`] began.
+    pub fn is_baking(&self) -> bool {
+        self.first.is_some()
+    }
+
+    /// An empty field, for as long as [`Self::baked`] would wait for the first one.
+    pub fn stand_in(&self) -> Option<Arc<BakedField>> {
+        let (_, stand_in) = self.first.as_ref().filter(|(thread, _)| !thread.is_finished())?;
+        Some(Arc::clone(stand_in))
+    }
+
     /// The view's field. A field that stops loading is reported once; the last good one then stays.
     pub fn baked(
         &mut self,
         assets: &Assets,
         view: &GalaxyView,
     ) -> Result<Arc<BakedField>, Problem> {
+        if let Some((thread, _)) = self.first.take() {
+            let first = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            self.baked = Some(Arc::new(first?));
+        }
         let is_same_file = |(revision, name): &(u64, String)| {
             (*revision, name) == (assets.revision(), &view.field)
         };

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{DVec2, DVec3, UVec2};
 use starlens_engine::camera::direction_from_lb;
 use starlens_engine::files::Assets;
-use starlens_engine::galaxy::field::local_dust::{LocalDust, Shell};
+use starlens_engine::galaxy::field::local_dust::{LocalDust, SHELLS, SkyMaps, radius_pc};
 use starlens_engine::galaxy::march::Quality;
 use starlens_engine::galaxy::reference::RayOptions;
 use starlens_engine::galaxy::reference::calibration::calibrate;
@@ -98,21 +98,72 @@ fn the_march_follows_the_reference_through_sharp_maps_and_local_dust() {
     }
 }
 
+/// The optical depth of a 60 pc stretch, averaged over a ring of the disk far from the Sun.
+fn mean_depth_v(field: &Field, toward: DVec3) -> f64 {
+    mean((0..6000).map(|index| {
+        let index = f64::from(index);
+        let from_pc = direction_from_lb(0.02 * index - 60.0, 0.0)
+            * (6000.0 + 1500.0 * (0.618 * index).fract())
+            + DVec3::Y * 60.0 * (0.7549 * index).fract();
+        field.optical_depth(from_pc - 30.0 * toward, from_pc + 30.0 * toward)
+    }))
+}
+
+#[test]
+fn veils_hold_as_much_dust_as_the_layers_in_every_direction() {
+    let mut record = FIELD.record().clone();
+    record.dust.veils = None;
+    let unveiled = Field::new(record, FieldOptions::default()).unwrap();
+    for toward in [DVec3::Y, DVec3::X, DVec3::new(0.5, 0.6, -0.6).normalize()] {
+        assert_near(mean_depth_v(&FIELD, toward), mean_depth_v(&unveiled, toward), 0.12);
+    }
+}
+
+#[test]
+fn from_the_sun_the_band_has_no_invented_clouds_or_nebulae() {
+    let reseeded = FIELD.clone().with_options(FieldOptions { seed: 2, ..FieldOptions::default() });
+    let near = RayOptions { length_pc: 4000.0, ..RayOptions::default() };
+    for step in 0..24 {
+        let toward = direction_from_lb(15.0 * f64::from(step), 0.3);
+        let [one, two] = [&*FIELD, &reseeded].map(|field| field.ray(SUN_PC, toward, &near));
+        assert_near(one.optical_depth_v, two.optical_depth_v, 1e-6);
+        assert!(one.gas_radiance_nw.y < 1e-6);
+    }
+    let across = FIELD.ray(SUN_PC + DVec3::new(2500.0, -20.0, -2000.0), DVec3::Z, &near);
+    assert!(across.optical_depth_v > 1.0 && across.gas_radiance_nw.y > 0.0, "{across:?}");
+}
+
+#[test]
+fn scattered_light_is_a_modest_part_of_the_band_and_goes_with_the_dust() {
+    let share = |field: &Field| {
+        let ray = field.ray(SUN_PC, direction_from_lb(29.0, 3.5), &RayOptions::default());
+        ray.scattered_radiance_nw.y / ray.radiance_nw().y
+    };
+    assert!((0.02..0.4).contains(&share(&FIELD)), "{}", share(&FIELD));
+    let clear = FieldOptions { dust_scale: 0.0, ..FieldOptions::default() };
+    assert_eq!(share(&FIELD.clone().with_options(clear)), 0.0);
+}
+
 #[test]
 fn a_shell_holds_its_optical_depth_at_its_distance() {
-    let clouds = Shell { depth_v: 1.0, log2_distance: 400_f64.log2() };
-    let file =
-        LocalDust::encode(UVec2::new(4, 2), &[[clouds, Shell { depth_v: 0.0, ..clouds }]; 8])
-            .unwrap();
-    let (bare, toward) = (v4(MEAN_NOISE), direction_from_lb(100.0, 20.0));
-    let dusty = bare.clone().with_local_dust(Some(LocalDust::decode(&file).unwrap()));
-    let added = |pc: f64| {
-        dusty.optical_depth(SUN_PC, SUN_PC + toward * pc)
-            - bare.optical_depth(SUN_PC, SUN_PC + toward * pc)
+    const SHELL: usize = 6;
+    let size = UVec2::new(8, 8);
+    let depths_v: Vec<f64> = (0..64 * SHELLS).map(|texel| f64::from(texel / 64 == SHELL)).collect();
+    let [depths_v, detail] = [&depths_v[..], &[2.0; 64]].map(|values| SkyMaps { size, values });
+    let file = LocalDust::encode(depths_v, detail).unwrap();
+    let field = v4(MEAN_NOISE);
+    let [bare, dusty] = [LocalDust::empty(), LocalDust::decode(&file).unwrap()]
+        .map(|dust| field.clone().with_local_dust(Some(dust)));
+    let added = |from_pc: DVec3, run_pc: DVec3| {
+        let [bare, dusty] = [&bare, &dusty].map(|it| it.optical_depth(from_pc, from_pc + run_pc));
+        dusty - bare
     };
-    assert!(added(250.0) < 0.001);
-    assert_near(added(400.0), 0.5, 0.12);
-    assert_near(added(2000.0), 1.0, 0.01);
+    let outward_pc = direction_from_lb(100.0, 20.0) * radius_pc(SHELL);
+    assert!(added(SUN_PC, 0.9 * outward_pc) < 0.001);
+    assert_near(added(SUN_PC, outward_pc), 1.0, 0.03);
+    assert_near(added(SUN_PC, 5.0 * outward_pc), 2.0, 0.03);
+    // Light that comes the other way meets the same dust, on both sides of the Sun.
+    assert_near(added(SUN_PC + 3.0 * outward_pc, -6.0 * outward_pc), 4.0, 0.03);
 
-    assert!((0..file.len() - 4).all(|length| LocalDust::decode(&file[..length]).is_err()));
+    assert!((0..file.len()).all(|length| LocalDust::decode(&file[..length]).is_err()));
 }

@@ -147,8 +147,8 @@ fn enhanced_lifts_the_sky_unless_pinned() {
     let (mut rig, sky) = (rig(Mode::Enhanced), Scene::flat(8, 1e-3).into_sky());
     for stops in [0.0, -3.0] {
         rig.frame.settings.sky_stops = stops;
-        let knees = stops.exp2() * 1e-3 / CD_M2_PER_NW / 110.0;
-        assert_near(rig.shoot(&sky).at(4, 4).y, 0.15 * knees.asinh(), 3e-4);
+        let greys = stops.exp2() * 1e-3 / CD_M2_PER_NW / 100.0;
+        assert_near(rig.shoot(&sky).at(4, 4).y, 0.8 * (0.16 * greys).asinh(), 3e-4);
     }
     rig.frame.settings.ev = Some(-8.0);
     assert_near(rig.shoot(&sky).at(4, 4).y, 1e-3 * 256.0 / 1.2, 3e-4);

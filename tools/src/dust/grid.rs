@@ -44,45 +44,66 @@ impl Grid {
         taps(uv, self.size).iter().map(|&(index, weight)| weight * self.values[index]).sum()
     }
 
-    pub fn nearest(&self, uv: DVec2) -> f64 {
-        let texel = (uv * self.size.as_dvec2()).as_ivec2();
-        self.values[index_of(texel.x, texel.y, self.size)]
+    pub fn map(mut self, change: impl Fn(f64) -> f64) -> Self {
+        self.values.iter_mut().for_each(|value| *value = change(*value));
+        self
+    }
+
+    /// Combines it with another of its size, texel by texel.
+    pub fn zip(&self, other: &Self, combine: impl Fn(f64, f64) -> f64) -> Self {
+        let values = self.values.iter().zip(&other.values).map(|(&a, &b)| combine(a, b)).collect();
+        Self { size: self.size, values }
     }
 
     /// The value at this share of the sorted texels within `reach` each way: 0.5 is the median.
     pub fn ranked(&self, reach: i32, share: f64) -> Self {
-        self.filtered(|around| {
-            let square =
-                (-reach..=reach).flat_map(|up| (-reach..=reach).map(move |right| (right, up)));
-            let mut values: Vec<f64> = square.map(|(right, up)| around(right, up)).collect();
-            let rank = (share * (values.len() - 1) as f64).round() as usize;
-            *values.select_nth_unstable_by(rank, f64::total_cmp).1
-        })
+        let mut ranked = self.clone();
+        let rows = ranked.values.par_chunks_mut(self.size.x as usize);
+        rows.enumerate().for_each(|(row, values)| {
+            let lines: Vec<_> =
+                (-reach..=reach).map(|up| self.padded_row(row as i32 + up, reach)).collect();
+            let mut square = Vec::new();
+            for (column, value) in values.iter_mut().enumerate() {
+                square.clear();
+                for line in &lines {
+                    square.extend_from_slice(&line[column..column + lines.len()]);
+                }
+                let rank = (share * (square.len() - 1) as f64).round() as usize;
+                *value = *square.select_nth_unstable_by(rank, f64::total_cmp).1;
+            }
+        });
+        ranked
     }
 
     /// A Gaussian blur, in degrees of longitude. Texels are taken to be square.
     pub fn blurred(&self, sigma_deg: f64) -> Self {
         let sigma = sigma_deg * f64::from(self.size.x) / 360.0;
         let reach = (3.0 * sigma).ceil() as i32;
-        let bell: Vec<_> = (-reach..=reach)
-            .map(|step| (step, (-0.5 * (f64::from(step) / sigma).powi(2)).exp()))
-            .collect();
-        let total: f64 = bell.iter().map(|(_, weight)| weight).sum();
-        let along = |grid: &Self, right: i32, up: i32| {
-            grid.filtered(|around| {
-                bell.iter()
-                    .map(|&(step, weight)| weight * around(step * right, step * up))
-                    .sum::<f64>()
-                    / total
-            })
+        let bell = |step: i32| (-0.5 * (f64::from(step) / sigma).powi(2)).exp();
+        let total: f64 = (-reach..=reach).map(bell).sum();
+        let add = |sums: &mut [f64], values: &[f64], step: i32| {
+            let weight = bell(step) / total;
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
         };
-        along(&along(self, 1, 0), 0, 1)
+        let by_rows = |fill: &(dyn Fn(i32, &mut [f64]) + Sync)| {
+            let mut values = vec![0.0; self.values.len()];
+            let rows = values.par_chunks_mut(self.size.x as usize);
+            rows.enumerate().for_each(|(row, sums)| fill(row as i32, sums));
+            Self { size: self.size, values }
+        };
+        let across = by_rows(&|row, sums| {
+            let line = self.padded_row(row, reach);
+            (-reach..=reach).for_each(|step| add(sums, &line[(step + reach) as usize..], step));
+        });
+        by_rows(&|row, sums| {
+            let start = |step| index_of(0, row + step, self.size);
+            (-reach..=reach).for_each(|step| add(sums, &across.values[start(step)..], step));
+        })
     }
 
-    fn filtered(&self, filter: impl Fn(&dyn Fn(i32, i32) -> f64) -> f64 + Sync) -> Self {
-        Self::from_fn(self.size, |uv| {
-            let texel = (uv * self.size.as_dvec2()).as_ivec2();
-            filter(&|right, up| self.values[index_of(texel.x + right, texel.y + up, self.size)])
-        })
+    /// A row, with `reach` texels from its other end on each side.
+    fn padded_row(&self, row: i32, reach: i32) -> Vec<f64> {
+        let line = &self.values[index_of(0, row, self.size)..][..self.size.x as usize];
+        [&line[line.len() - reach as usize..], line, &line[..reach as usize]].concat()
     }
 }

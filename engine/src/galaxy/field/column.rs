@@ -3,10 +3,19 @@
 use glam::{DVec2, DVec3};
 
 use super::record::{MapSource, Warp};
-use super::{Field, MOST_MAPS, PerPopulation, arms, ease};
+use super::{Field, MOST_MAPS, PerPopulation, arms, ease, local_dust};
 
 /// A cloud fades out between these squared distances from its centre, in widths.
 const CLOUD_TAIL: [f64; 2] = [16.0, 25.0];
+
+/// What light meets along a short stretch, as means over it.
+#[derive(Clone, Copy, Debug)]
+pub struct Matter {
+    /// V optical depth per parsec.
+    pub extinction_per_pc: f64,
+    /// The V luminosity of glowing gas, in Suns per pc³.
+    pub gas_solar_per_pc3: f64,
+}
 
 /// One vertical line through a field.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +85,7 @@ impl Field {
         self.populations().iter().zip(densities).map(|(kind, n)| n * kind.luminosity_solar).sum()
     }
 
-    /// V optical depth per parsec.
+    /// V optical depth per parsec, as [`Column::extinction_per_pc`] has it.
     pub fn extinction_per_pc(&self, position_pc: DVec3) -> f64 {
         self.column(position_pc.x, position_pc.z).extinction_per_pc(position_pc.y, 0.0)
     }
@@ -95,25 +104,75 @@ impl Column<'_> {
         densities
     }
 
-    /// The V luminosity of glowing gas, in Suns per pc³.
+    /// What an opaque cloud here would scatter: RGB, in Suns per pc².
+    pub fn scattered_solar_per_pc2(&self, densities_per_pc3: &PerPopulation<f64>) -> DVec3 {
+        let Some(path_pc) = self.field.record.dust.scattering_pc else { return DVec3::ZERO };
+        let broad = (self.field.populations().iter().zip(densities_per_pc3))
+            .filter(|(kind, _)| kind.shape.thin_sheet().is_none());
+        path_pc * broad.map(|(kind, &density)| density * kind.light_solar()).sum::<DVec3>()
+    }
+
+    /// V optical depth per parsec at a point. Texture finer than `footprint_pc` takes its mean, and
+    /// so do veils. Local dust, which only a stretch of ray can meet, is left out.
+    pub fn extinction_per_pc(&self, y_pc: f64, footprint_pc: f64) -> f64 {
+        let layers = self.textured_layers(y_pc, footprint_pc) * self.left_by_cavities(y_pc);
+        self.with_clouds(y_pc, layers)
+    }
+
+    /// The dust and gas along the stretch `run_pc`, whose middle is at this height.
+    pub fn matter_along(&self, y_pc: f64, run_pc: DVec3, footprint_pc: f64) -> Matter {
+        let (field, middle_pc) = (self.field, self.position_pc(y_pc));
+        let ends_pc = [-0.5, 0.5].map(|end| middle_pc + end * run_pc);
+        let (heading, length_pc) = run_pc.normalize_and_length();
+        let (invented, local_per_pc) = field.local_dust.as_ref().map_or((1.0, 0.0), |dust| {
+            let depth_v = dust.depth_between(field, ends_pc, footprint_pc);
+            let measured = local_dust::measured_share(middle_pc - field.sun_pc(), heading);
+            (1.0 - measured, depth_v / length_pc.max(1e-9))
+        });
+        let (mut layers, mut gas) = (0.0, 0.0);
+        if invented > 1e-9 {
+            let mut add = |column: &Column, y_pc: f64, weight: f64| {
+                layers += weight * column.textured_layers(y_pc, footprint_pc);
+                gas += weight * column.gas_solar_per_pc3(y_pc);
+            };
+            let veiled = if length_pc > 0.0 { field.veiled_share(footprint_pc) } else { 0.0 };
+            add(self, y_pc, invented * (1.0 - veiled));
+            if veiled > 0.0 {
+                field.cross_veils(ends_pc, footprint_pc, |crossing| {
+                    let (at_pc, share) = (crossing.position_pc, crossing.path_pc / length_pc);
+                    add(&field.column(at_pc.x, at_pc.z), at_pc.y, invented * veiled * share);
+                });
+            }
+        }
+        let dust_per_pc = layers * self.left_by_cavities(y_pc) + local_per_pc;
+        Matter { extinction_per_pc: self.with_clouds(y_pc, dust_per_pc), gas_solar_per_pc3: gas }
+    }
+
+    /// The V luminosity of glowing gas, in Suns per pc³, with its veils at their mean.
     pub fn gas_solar_per_pc3(&self, y_pc: f64) -> f64 {
         let gas = self.field.record.gas.as_ref();
         gas.map_or(0.0, |gas| self.field.density_unit * gas.shape.at(self, y_pc))
     }
 
-    /// V optical depth per parsec. Texture finer than `footprint_pc` takes its mean.
-    pub fn extinction_per_pc(&self, y_pc: f64, footprint_pc: f64) -> f64 {
-        let (field, position_pc) = (self.field, self.position_pc(y_pc));
-        let (ln_texture, lift_pc) = self.texture(position_pc, footprint_pc);
-        let mut layers = field.dust_unit * self.dust_layers(y_pc + lift_pc) * libm::exp(ln_texture);
-        for cavity in &field.record.dust.cavities {
-            let distance_pc = position_pc.distance(field.world_from_uvw_pc(cavity.centre_uvw_pc));
+    fn textured_layers(&self, y_pc: f64, footprint_pc: f64) -> f64 {
+        let (ln_texture, lift_pc) = self.texture(self.position_pc(y_pc), footprint_pc);
+        self.field.dust_unit * self.dust_layers(y_pc + lift_pc) * libm::exp(ln_texture)
+    }
+
+    fn left_by_cavities(&self, y_pc: f64) -> f64 {
+        let left = self.field.record.dust.cavities.iter().map(|cavity| {
+            let centre_pc = self.field.world_from_uvw_pc(cavity.centre_uvw_pc);
+            let distance_pc = self.position_pc(y_pc).distance(centre_pc);
             let outside = ease((distance_pc - cavity.radius_pc) / cavity.wall_pc + 0.5);
-            layers *= cavity.remainder + (1.0 - cavity.remainder) * outside;
-        }
-        let local = field.local_dust.as_ref();
-        let mut clouds =
-            local.map_or(0.0, |dust| dust.extinction_per_pc(position_pc - field.sun_pc()));
+            cavity.remainder + (1.0 - cavity.remainder) * outside
+        });
+        left.product()
+    }
+
+    /// Adds the record's clouds, lays any imported cube over the sum, and scales it.
+    fn with_clouds(&self, y_pc: f64, layers: f64) -> f64 {
+        let (field, position_pc) = (self.field, self.position_pc(y_pc));
+        let mut clouds = 0.0;
         for cloud in &field.clouds {
             let [start, end] = CLOUD_TAIL;
             let q = ((position_pc - cloud.centre_pc) * cloud.sigmas_per_pc).length_squared();

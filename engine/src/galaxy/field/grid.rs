@@ -38,3 +38,21 @@ pub(super) fn filtered<T: Add<Output = T> + Mul<f32, Output = T>>(
     let inside = (among - first.as_dvec3()).as_vec3();
     blend(inside, |corner| texel(index_of((first + corner).min(size - 1), size)))
 }
+
+/// Sharpens along the axis whose `count` texels lie `stride` apart, wrapping at its ends.
+pub(in crate::galaxy) fn sharpened(values: &[f32], stride: usize, count: usize) -> Vec<f32> {
+    /// Linear filtering blurs by a twelfth of the second difference, so that much is taken out.
+    const SHARPENING: f32 = 1.0 / 12.0;
+    let mut result = Vec::with_capacity(values.len());
+    for block in values.chunks(stride * count) {
+        let neighbour = |offset: usize| block[offset..].iter().chain(&block[..offset]);
+        let around = neighbour(stride).zip(neighbour(block.len() - stride));
+        result.extend(
+            block
+                .iter()
+                .zip(around)
+                .map(|(here, (next, previous))| here - SHARPENING * (next + previous - 2.0 * here)),
+        );
+    }
+    result
+}

@@ -5,13 +5,15 @@ mod column;
 pub mod deep_sky;
 pub mod dust_cube;
 pub(super) mod extras;
-mod grid;
+pub(super) mod grid;
 pub mod local_dust;
 pub(super) mod noise;
+pub(super) mod pyramid;
 pub mod record;
 pub mod shape;
 pub mod structure;
 mod validate;
+pub mod veils;
 
 use std::fmt;
 use std::path::Path;
@@ -22,11 +24,12 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::arms::CentreLine;
-pub use self::column::Column;
+pub use self::column::{Column, Matter};
 use self::extras::Extras;
 use self::local_dust::LocalDust;
 use self::noise::SeededBand;
 pub use self::noise::{PERIOD_CELLS as NOISE_PERIOD_CELLS, perlin};
+use self::pyramid::Pyramid;
 use self::record::{Bounds, Record};
 pub use self::record::{Population, PopulationKind};
 use self::structure::Structure;
@@ -115,6 +118,7 @@ pub struct Field {
     arms: Vec<CentreLine>,
     structure: Option<Arc<Structure>>,
     pub(super) local_dust: Option<Arc<LocalDust>>,
+    pub(super) veil_tile: Option<Arc<Pyramid>>,
     extras: Extras,
     /// The unit (x, z) toward the warp's highest side.
     pub(super) warp_crest: DVec2,
@@ -154,6 +158,10 @@ impl Field {
     /// Checks, seeds and normalises a record.
     pub fn new(mut record: Record, options: FieldOptions) -> Result<Self, BadValue> {
         record.validate()?;
+        if record.dust.texture.iter().any(|band| band.lift_pc.is_some()) {
+            // Once now, rather than by every thread that first needs it.
+            noise::tile();
+        }
         let arms: Vec<_> = record.arms.iter().map(CentreLine::new).collect();
         let grow = |recipe| Arc::new(Structure::of(&record, recipe, &arms));
         let mut field = Self {
@@ -161,6 +169,7 @@ impl Field {
             record_hash: xxh3_64(&serde_json::to_vec(&record).expect("a record is plain data")),
             structure: record.structure.as_ref().map(grow),
             local_dust: None,
+            veil_tile: record.dust.veils.as_ref().map(|veils| Arc::new(veils.tile(&record.name))),
             extras: Extras::default(),
             arms,
             warp_crest: shape::toward_azimuth(record.warp.node_deg + 90.0),

@@ -1,12 +1,15 @@
 //! Seeded Perlin noise. Every band reads one periodic lattice, turned and shifted by its seed, so
 //! the GPU needs a single small tile and no repeat lines up with the disk.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use glam::{DMat3, DQuat, DVec3, DVec4};
+use glam::{DMat3, DQuat, DVec3, DVec4, UVec3};
+use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::grid::{blend, index_of, sharpened, texel_at};
 use super::record::NoiseBand;
+use crate::galaxy::cache::cached;
 
 /// The noise lattice repeats after this many cells.
 pub const PERIOD_CELLS: usize = 32;
@@ -48,6 +51,39 @@ pub fn perlin(cells: DVec3) -> f64 {
     mix(face(0), face(1), fade.z)
 }
 
+/// Texels along each side of [`tile`].
+pub(crate) const TILE_TEXELS: usize = 4 * PERIOD_CELLS;
+const TILE_SIZE: UVec3 = UVec3::splat(TILE_TEXELS as u32);
+
+/// One period of [`perlin`] as signed bytes, which is what the GPU reads.
+pub(crate) fn tile() -> &'static [u8] {
+    static TILE: OnceLock<Vec<u8>> = OnceLock::new();
+    let bake = || {
+        let cells_per_texel = PERIOD_CELLS as f64 / TILE_TEXELS as f64;
+        let noise = |index| perlin((texel_at(index, TILE_SIZE).as_dvec3() + 0.5) * cells_per_texel);
+        let mut tile: Vec<f32> =
+            (0..TILE_TEXELS.pow(3)).into_par_iter().map(|index| noise(index) as f32).collect();
+        for axis in 0..3 {
+            tile = sharpened(&tile, TILE_TEXELS.pow(axis), TILE_TEXELS);
+        }
+        tile.iter().map(|noise| ((noise * 127.0).round() as i8).cast_unsigned()).collect()
+    };
+    // No lock is held while it bakes, because rayon may lend the thread to a job that comes here.
+    TILE.get().unwrap_or_else(|| {
+        let (_, tile) = cached("noise", "perlin", &TILE_TEXELS, bake);
+        TILE.get_or_init(|| tile)
+    })
+}
+
+/// The same noise, filtered from a [`tile`] as the GPU filters it.
+fn tiled(tile: &[u8], cells: DVec3) -> f64 {
+    let among = cells * (TILE_TEXELS / PERIOD_CELLS) as f64 - 0.5;
+    let first = among.floor().as_i64vec3().as_uvec3();
+    let texel = |corner| tile[index_of(first.wrapping_add(corner) % TILE_SIZE, TILE_SIZE)];
+    let code = blend((among - among.floor()).as_vec3(), |at| f32::from(texel(at).cast_signed()));
+    f64::from(code) / 127.0
+}
+
 /// A band placed on the lattice.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SeededBand {
@@ -77,7 +113,12 @@ impl SeededBand {
     }
 
     pub fn noise(&self, position_pc: DVec3) -> f64 {
-        perlin(self.cells_from_pc * position_pc + self.offset_cells)
+        let cells = self.cells_from_pc * position_pc + self.offset_cells;
+        // Lifting a thin layer magnifies the tile's small errors, so there the tile is the truth.
+        match self.band.lift_pc {
+            Some(_) => tiled(tile(), cells),
+            None => perlin(cells),
+        }
     }
 
     /// How much of the band a footprint resolves: all within one cell, none beyond two.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::Shape;
 use super::structure::{Layer, Recipe};
+use super::veils::Veils;
 
 /// The layout of the file that this build reads.
 pub const FORMAT: u32 = 1;
@@ -248,8 +249,12 @@ pub struct Dust {
     pub mag_per_kpc: f64,
     /// Red and blue extinction over V.
     pub reddening: [f64; 2],
-    /// Dust scatters back the starlight emitted along this much path where it lies: a first-order
-    /// stand-in for albedo times the light that bathes it.
+    /// The glow's reddening levels off at that of this V optical depth, because thick dust is
+    /// patchy and the light that gets through has found the gaps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reddening_limit_v: Option<f64>,
+    /// An opaque cloud shines as the broad populations do along this much path where it lies: a
+    /// first-order stand-in for albedo times the starlight that bathes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scattering_pc: Option<f64>,
     /// Smooth layers, which add.
@@ -257,13 +262,17 @@ pub struct Dust {
     /// Bands added to the logarithm of the layers, coarsest first.
     #[serde(default)]
     pub texture: Vec<NoiseBand>,
+    /// Gathers the layers into thin veils with a fine texture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub veils: Option<Veils>,
     /// Hollows in the layers.
     #[serde(default)]
     pub cavities: Vec<Cavity>,
     /// Added to the layers, untouched by texture and cavities.
     #[serde(default)]
     pub clouds: Vec<Cloud>,
-    /// A file in `data/fields/` of dust fitted to the real sky, added as the clouds are.
+    /// A file in `data/fields/` of dust fitted to the real sky. It takes the layers' place along
+    /// lines that pass near the Sun.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub local: Option<String>,
     /// Names a cube in `data/dust/`. Once imported, it replaces all other dust within its bounds.

@@ -125,6 +125,12 @@ fn yes() -> bool {
 }
 
 impl Shape {
+    /// Its sheet, if that is thin enough to be sampled as finely as the dust.
+    pub(crate) fn thin_sheet(&self) -> Option<Sheet> {
+        const THIN_BELOW_PC: f64 = 160.0;
+        self.sheet.filter(|sheet| sheet.height_pc < THIN_BELOW_PC)
+    }
+
     /// The relative density at height `y_pc` in a column. `march::source` writes its GLSL twin.
     pub(super) fn at(&self, column: &Column, y_pc: f64) -> f64 {
         let (radius_pc, sun_radius_pc) = (column.radius_pc, column.field.record.sun.radius_pc);

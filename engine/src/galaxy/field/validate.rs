@@ -121,7 +121,11 @@ fn check_dust(dust: &mut Dust, maps: &[&str]) -> Checked {
         ("scattering_pc", dust.scattering_pc.unwrap_or(0.0), 0.0, 1000.0),
         ("reddening.0", dust.reddening[0], 0.25, 4.0),
         ("reddening.1", dust.reddening[1], 0.25, 4.0),
+        ("reddening_limit_v", dust.reddening_limit_v.unwrap_or(1.0), 0.1, 100.0),
     ])?;
+    if let Some(veils) = &mut dust.veils {
+        veils.validate().map_err(|bad| bad.within("veils"))?;
+    }
     each("layers", &mut dust.layers, 1, MOST_DUST_LAYERS, |layer| check_shape(layer, maps))?;
     let mut coarser_pc = MOST_PC;
     each("texture", &mut dust.texture, 0, MOST_DUST_BANDS, |band| {

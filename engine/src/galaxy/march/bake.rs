@@ -1,50 +1,28 @@
 //! The tables that the march reads: a field's maps, and the noise tile that all fields share.
 
-use std::sync::LazyLock;
-
-use glam::{DVec2, DVec3, UVec2, UVec3};
+use glam::{DVec2, UVec2, UVec3};
 use half::f16;
 use rayon::prelude::*;
 
 use crate::galaxy::Field;
 use crate::galaxy::cache::cached;
-use crate::galaxy::field::noise::{PERIOD_CELLS, perlin};
+use crate::galaxy::field::grid::sharpened;
+use crate::galaxy::field::noise;
 use crate::galaxy::field::record::Record;
 use crate::gpu::{Format, ImageDesc};
 
 const SMOOTH_MAP_TEXELS: u32 = 1024;
 /// The mips of a sharp map, which rays read when their samples are far apart.
 const BLURS: u32 = 6;
-const NOISE_TEXELS: usize = 4 * PERIOD_CELLS;
-/// Linear filtering blurs by a twelfth of the second difference, so that much is taken out first.
-const SHARPENING: f32 = 1.0 / 12.0;
 /// Rises with any change to how maps are baked or stored.
 const BAKE_VERSION: u32 = 1;
 
-/// One period of Perlin noise, as signed bytes.
-pub(super) static NOISE_TILE: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let mut tile: Vec<f32> = (0..NOISE_TEXELS.pow(3))
-        .map(|index| {
-            let texel =
-                [1, NOISE_TEXELS, NOISE_TEXELS.pow(2)].map(|n| (index / n % NOISE_TEXELS) as f64);
-            perlin((DVec3::from(texel) + 0.5) * (PERIOD_CELLS as f64 / NOISE_TEXELS as f64)) as f32
-        })
-        .collect();
-    for axis in 0..3 {
-        tile = sharpened(&tile, NOISE_TEXELS.pow(axis), NOISE_TEXELS);
-    }
-    tile.iter().map(|noise| ((noise * 127.0).round() as i8).cast_unsigned()).collect()
-});
-
-pub(super) fn noise_desc() -> ImageDesc {
-    ImageDesc::volume(Format::R8Snorm, UVec3::splat(NOISE_TEXELS as u32))
-}
-
 pub(super) fn map_texels(record: &Record) -> u32 {
-    record.structure.as_ref().map_or(SMOOTH_MAP_TEXELS, |recipe| recipe.texels)
+    let smooth = if record.maps.is_empty() { 1 } else { SMOOTH_MAP_TEXELS };
+    record.structure.as_ref().map_or(smooth, |recipe| recipe.texels)
 }
 
-/// An image of half floats.
+/// An image, as the bytes that are uploaded.
 #[derive(Debug)]
 pub(super) struct Table {
     pub desc: ImageDesc,
@@ -68,14 +46,13 @@ impl Table {
         Self { desc, texels, key }
     }
 
-    /// A field's local dust, or one empty texel.
-    pub fn of_local_dust(field: &Field) -> Self {
-        let (size, values, key) = match &field.local_dust {
-            Some(dust) => (dust.size, dust.texels.as_flattened().to_vec(), dust.hash),
-            None => (UVec2::ONE, vec![0.0; 4], 0),
-        };
-        let desc = ImageDesc::new(Format::Rgba16Float, size).mips(BLURS);
-        Self { desc, texels: with_mips(desc, values), key }
+    /// One period of Perlin noise as signed bytes, or a single texel if the field reads none.
+    pub fn of_noise(field: &Field) -> Self {
+        let volume = |side: usize| ImageDesc::volume(Format::R8Snorm, UVec3::splat(side as u32));
+        if field.dust_bands.is_empty() && field.population_bands.iter().all(Option::is_none) {
+            return Self { desc: volume(1), texels: vec![0], key: 0 };
+        }
+        Self { desc: volume(noise::TILE_TEXELS), texels: noise::tile().to_vec(), key: 1 }
     }
 }
 
@@ -114,20 +91,4 @@ fn with_mips(desc: ImageDesc, mut values: Vec<f32>) -> Vec<u8> {
         values = (0..half.element_product() * channels).map(mean).collect();
     }
     bytes
-}
-
-/// Sharpens along the axis whose `count` texels lie `stride` apart, wrapping at its ends.
-fn sharpened(values: &[f32], stride: usize, count: usize) -> Vec<f32> {
-    let mut result = Vec::with_capacity(values.len());
-    for block in values.chunks(stride * count) {
-        let neighbour = |offset: usize| block[offset..].iter().chain(&block[..offset]);
-        let around = neighbour(stride).zip(neighbour(block.len() - stride));
-        result.extend(
-            block
-                .iter()
-                .zip(around)
-                .map(|(here, (next, previous))| here - SHARPENING * (next + previous - 2.0 * here)),
-        );
-    }
-    result
 }

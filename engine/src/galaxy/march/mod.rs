@@ -12,12 +12,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{UVec2, Vec2, Vec3};
 use half::f16;
 
-use self::bake::{NOISE_TILE, Table};
+use self::bake::Table;
 use self::params::FieldParams;
 use super::field::extras::ExtrasTables;
+use super::field::pyramid::Pyramid;
 use super::{DiffuseShare, Field, FieldOptions};
 use crate::camera::{Camera, CameraParams};
-use crate::gpu::{Format, Sampler};
+use crate::gpu::{Format, ImageDesc, Sampler};
 use crate::graph::{Compute, Graph, Image, ShaderPass};
 use crate::shader_struct;
 
@@ -68,7 +69,7 @@ impl EyeParams {
 pub struct BakedField {
     field: Arc<Field>,
     maps: Arc<Table>,
-    local_dust: Arc<Table>,
+    noise: Arc<Table>,
     source: Arc<str>,
     params: FieldParams,
     /// Unique, so that baking again after a shader is edited also redraws a held picture.
@@ -78,23 +79,22 @@ pub struct BakedField {
 impl BakedField {
     /// Bakes a field's maps, or finds them in the user's cache folder.
     pub fn new(field: Field) -> Self {
-        let (maps, _) = rayon::join(|| Table::of_maps(&field), || NOISE_TILE.len());
-        let local_dust = Table::of_local_dust(&field);
-        Self::with_tables(field, Arc::new(maps), Arc::new(local_dust))
+        let (maps, noise) = rayon::join(|| Table::of_maps(&field), || Table::of_noise(&field));
+        Self::with_tables(field, Arc::new(maps), Arc::new(noise))
     }
 
     /// The same field with other options. Nothing is baked again.
     pub fn with_options(&self, options: FieldOptions) -> Self {
         let field = Field::clone(&self.field).with_options(options);
-        Self::with_tables(field, Arc::clone(&self.maps), Arc::clone(&self.local_dust))
+        Self::with_tables(field, Arc::clone(&self.maps), Arc::clone(&self.noise))
     }
 
-    fn with_tables(field: Field, maps: Arc<Table>, local_dust: Arc<Table>) -> Self {
+    fn with_tables(field: Field, maps: Arc<Table>, noise: Arc<Table>) -> Self {
         static BAKES: AtomicU64 = AtomicU64::new(0);
         field.paint_deep_sky();
         let (source, params) = (source::field_source(&field).into(), FieldParams::of(&field));
         let serial = BAKES.fetch_add(1, Ordering::Relaxed);
-        Self { field: Arc::new(field), maps, local_dust, source, params, serial }
+        Self { field: Arc::new(field), maps, noise, source, params, serial }
     }
 
     /// The field that was baked.
@@ -107,7 +107,9 @@ impl BakedField {
 pub struct Dust {
     baked: Arc<BakedField>,
     maps: Image,
-    local_dust: Image,
+    local_shells: Image,
+    local_detail: Image,
+    veils: Image,
     noise: Image,
     extras: ExtrasTables,
 }
@@ -115,12 +117,24 @@ pub struct Dust {
 impl Dust {
     /// Declares a field's tables. Only one field can be in a frame.
     pub fn declare(graph: &mut Graph, baked: &Arc<BakedField>) -> Self {
-        let mut texture =
-            |name, table: &Table| graph.texture(name, table.desc, table.key, || &table.texels);
+        let [maps, noise] = [("galaxy.maps", &baked.maps), ("galaxy.noise", &baked.noise)]
+            .map(|(name, table)| graph.texture(name, table.desc, table.key, || &table.texels));
+        let (field, local) = (&baked.field, baked.field.local_dust.as_deref());
+        let mut texture = |name, pyramid: Option<&Pyramid>, key, layers| match pyramid {
+            Some(pyramid) => graph.texture(name, pyramid.desc, key, || &pyramid.texels),
+            None => {
+                let desc = ImageDesc::new(Format::R16Float, UVec2::ONE).layers(layers);
+                graph.texture(name, desc, 0, || vec![f16::ZERO; layers as usize])
+            }
+        };
+        let hash = local.map_or(0, |dust| dust.hash);
         Self {
-            maps: texture("galaxy.maps", &baked.maps),
-            local_dust: texture("galaxy.local_dust", &baked.local_dust),
-            noise: graph.texture("galaxy.noise", bake::noise_desc(), 0, || &*NOISE_TILE),
+            maps,
+            noise,
+            // An image of one layer would not be bound as an array.
+            local_shells: texture("galaxy.local_shells", local.map(|it| &it.shells), hash, 2),
+            local_detail: texture("galaxy.local_detail", local.map(|it| &it.detail), hash, 1),
+            veils: texture("galaxy.veils", field.veil_tile.as_deref(), field.record_hash(), 1),
             extras: ExtrasTables::declare(graph, &baked.field),
             baked: Arc::clone(baked),
         }
@@ -137,7 +151,9 @@ impl Dust {
             .include("field", &self.baked.source)
             .params("field", self.baked.params)
             .read("field_maps", &self.maps)
-            .sample("field_local_dust", &self.local_dust, Sampler::REPEAT_X)
+            .sample("field_local_shells", &self.local_shells, Sampler::REPEAT_X)
+            .sample("field_local_detail", &self.local_detail, Sampler::REPEAT_X)
+            .sample("field_veils", &self.veils, Sampler::REPEAT)
             .sample("field_noise", &self.noise, Sampler::REPEAT)
     }
 }

@@ -2,7 +2,7 @@
 //! compiles no shader.
 
 use bytemuck::Zeroable;
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 
 use super::SKY_UNIT_NW;
 use crate::galaxy::field::noise::{PERIOD_CELLS, SeededBand};
@@ -56,6 +56,10 @@ shader_struct! {
         pub log2_dust_scale: f32,
         /// Multiplies the local dust.
         pub local_dust_scale: f32,
+        /// The share of the dust that is in veils: 0 when the field takes mean noise.
+        pub veil_share: f32,
+        /// Where the seed puts their picture.
+        pub veil_shift: Vec2,
         /// The dust's texture.
         pub dust_bands: [NoiseParams; MOST_DUST_BANDS],
         /// Each population's texture.
@@ -84,6 +88,8 @@ impl FieldParams {
             sky_per_light: (field.density_unit * NW_PER_SOLAR_PER_PC2 / SKY_UNIT_NW) as f32,
             log2_dust_scale: dust_scale.log2().max(-100.0) as f32,
             local_dust_scale: options.dust_scale as f32,
+            veil_share: field.veiled_share(0.0) as f32,
+            veil_shift: field.veil_shift().as_vec2(),
             dust_bands: padded(field.dust_bands.iter().map(noise)),
             population_bands: padded(field.population_bands.iter().map(population_band)),
             cavities: padded(field.record().dust.cavities.iter().map(|cavity| CavityParams {

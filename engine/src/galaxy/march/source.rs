@@ -3,16 +3,14 @@
 
 use std::f64::consts::LOG2_E;
 
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 use super::bake::map_texels;
-use crate::galaxy::field::local_dust;
 use crate::galaxy::field::noise::VARIANCE;
 use crate::galaxy::field::shape::{Profile, Shape, Sheet, toward_azimuth};
+use crate::galaxy::field::{local_dust, veils};
 use crate::galaxy::{DiffuseShare, Field};
 
-/// A population with a lower scale height is sampled as finely as the dust.
-const THIN_BELOW_PC: f64 = 160.0;
 /// A thin sheet is followed to this many scale heights.
 const THIN_REACH_HEIGHTS: f64 = 7.0;
 /// The height of an exponential that covers sech² well enough, in that profile's own.
@@ -31,9 +29,9 @@ pub(super) fn field_source(field: &Field) -> String {
         format!("const int CLOUD_COUNT = {};", record.dust.clouds.len()),
         format!("const bool HAS_LOCAL_DUST = {};", field.local_dust.is_some()),
         format!("const bool MAPS_ARE_SHARP = {};", record.structure.is_some()),
-        format!("const vec2 LOCAL_SHELL_WIDTHS = {};", vec2(local_dust::SHELL_WIDTHS.into())),
     ];
     lines.extend(constants(field));
+    lines.extend(surface_constants(field));
 
     let mut sums = [("broad_light", String::new()), ("thin_light", String::new())];
     for (index, population) in field.populations().iter().enumerate() {
@@ -43,14 +41,15 @@ pub(super) fn field_source(field: &Field) -> String {
         if population.texture.is_some() {
             density += &format!(" * population_texture({index}, p.position_pc)");
         }
-        sums[usize::from(thin_sheet(&population.shape).is_some())].1 +=
+        sums[usize::from(population.shape.thin_sheet().is_some())].1 +=
             &format!(" + {} * ({density})", vec3(population.light_solar()));
     }
-    if let Some(gas) = &record.gas {
+    let (gas_light, gas) = record.gas.as_ref().map_or((DVec3::ZERO, "0.0"), |gas| {
         lines.push(shape_function(field, "gas", &gas.shape));
-        sums[usize::from(thin_sheet(&gas.shape).is_some())].1 +=
-            &format!(" + {} * gas(p, 0.0)", vec3(gas.light()));
-    }
+        (gas.light(), "gas(p, 0.0)")
+    });
+    lines.push(format!("const vec3 GAS_LIGHT = {};", vec3(gas_light)));
+    lines.push(format!("float gas_per_pc(Place p) {{ return {gas}; }}"));
     for (name, terms) in sums {
         lines.push(format!("vec3 {name}(Place p, Shares shares) {{ return vec3(0.0){terms}; }}"));
     }
@@ -72,10 +71,11 @@ fn constants(field: &Field) -> Vec<String> {
         let tail = if sheet.profile == Profile::Sech2 { SECH2_TAIL } else { 1.0 };
         tail * sheet.height_at_pc(1.5 * record.sun.radius_pc)
     };
-    let shapes = field.populations().iter().map(|kind| &kind.shape);
-    let thin_sheets =
-        shapes.chain(record.gas.as_ref().map(|gas| &gas.shape)).filter_map(thin_sheet);
-    let thin_reach_pc = THIN_REACH_HEIGHTS * thin_sheets.map(outer_height_pc).fold(0.0, f64::max);
+    let reach_pc = |sheet: Sheet| THIN_REACH_HEIGHTS * outer_height_pc(sheet);
+    let gas_reach_pc = (record.gas.as_ref())
+        .map_or(0.0, |gas| gas.shape.sheet.map_or(record.bounds.half_height_pc, reach_pc));
+    let thin_sheets = field.populations().iter().filter_map(|kind| kind.shape.thin_sheet());
+    let thin_reach_pc = thin_sheets.map(reach_pc).fold(gas_reach_pc, f64::max);
     let layers = &record.dust.layers;
     // Noise has a standard deviation of 0.27.
     let crumpling_pc =
@@ -100,11 +100,10 @@ fn constants(field: &Field) -> Vec<String> {
         ("LOG2_CENTRAL_DUST", log2_central_dust),
         ("LOG2_DUST_PER_RADIUS", log2_dust_per_radius),
         ("LANDMARKS_RADIUS_PC", landmarks_radius_pc),
-        ("LOCAL_LATITUDE_SINE", local_dust::LATITUDE_SINE),
-        ("LOCAL_REACH_PC", local_dust::REACH_PC),
         ("MAP_TEXEL_PC", 2.0 * record.bounds.radius_pc / f64::from(map_texels(record))),
         ("CRUMPLING_PC", crumpling_pc.abs()),
         ("SCATTERING_PC", record.dust.scattering_pc.unwrap_or(0.0)),
+        ("REDDENING_LIMIT_V", record.dust.reddening_limit_v.unwrap_or(0.0)),
         ("NOISE_VARIANCE", VARIANCE),
         ("SHARE_SAMPLES", DiffuseShare::SAMPLES as f64),
         ("SHARES_PER_OCTAVE", DiffuseShare::SAMPLES_PER_OCTAVE),
@@ -121,8 +120,35 @@ fn constants(field: &Field) -> Vec<String> {
         .collect()
 }
 
-fn thin_sheet(shape: &Shape) -> Option<Sheet> {
-    shape.sheet.filter(|sheet| sheet.height_pc < THIN_BELOW_PC)
+/// What `galaxy/local_dust.glsl` and `galaxy/veils.glsl` share with their twins.
+fn surface_constants(field: &Field) -> Vec<String> {
+    let own = field.record().dust.veils.as_ref();
+    let (spacings_pc, crumple_pc, tile_pc) =
+        own.map_or((DVec2::ONE, 1.0, 1.0), |it| (it.spacing_pc.into(), it.crumple_pc, it.tile_pc));
+    let matrix = |of: DMat3| format!("mat3({})", of.to_cols_array().map(float).join(", "));
+    let constants = [
+        ("float LOCAL_SHELLS", float(local_dust::SHELLS as f64)),
+        ("float LOCAL_NEAREST_PC", float(local_dust::NEAREST_PC)),
+        ("float LOCAL_SHELLS_PER_OCTAVE", float(local_dust::SHELLS_PER_OCTAVE)),
+        ("float LOCAL_HALF_THICKNESS", float(local_dust::HALF_THICKNESS)),
+        ("float LOCAL_LATITUDE_SINE", float(local_dust::LATITUDE_SINE)),
+        ("float LOCAL_FADING_SINE", float(local_dust::FADING_SINE)),
+        ("vec2 LOCAL_FADING_PC", vec2(local_dust::FADING_PC.into())),
+        ("float LOCAL_MISS_PC", float(local_dust::WIDEST_MISS_PC)),
+        ("vec3 LOCAL_ROUGHNESS", vec3(local_dust::ROUGHNESS.into())),
+        ("bool HAS_VEILS", own.is_some().to_string()),
+        ("mat3 VEIL_AXES", matrix(veils::AXES)),
+        ("mat3 VEIL_WAVES_0", matrix(veils::WAVES[0] / crumple_pc)),
+        ("mat3 VEIL_WAVES_1", matrix(veils::WAVES[1] / crumple_pc)),
+        ("float VEIL_CRUMPLE_PC", float(crumple_pc)),
+        ("vec2 VEIL_SPACINGS_PC", vec2(spacings_pc)),
+        ("float VEIL_HALF_THICKNESS_PC", float(veils::HALF_THICKNESS_PC)),
+        ("vec2 VEIL_FADE_PC", vec2(DVec2::from(veils::FADE_SPACINGS) * spacings_pc.y)),
+        ("float VEIL_TILE_PC", float(tile_pc)),
+        ("float VEIL_TEXELS", float(veils::TILE_TEXELS.into())),
+        ("vec2 VEIL_CLOSE_UP", vec2(veils::CLOSE_UP.into())),
+    ];
+    constants.iter().map(|(name, value)| format!("const {name} = {value};")).collect()
 }
 
 /// A line through log2 of the dust's mean around two circles, by which the march plans its steps.
@@ -143,16 +169,14 @@ fn fit_midplane_dust(field: &Field) -> (f64, f64) {
     (log2_mean(outer_pc) - slope * outer_pc, slope)
 }
 
-/// A sphere around every cloud and cavity, and the local dust.
+/// A sphere around every cloud and cavity.
 fn landmarks_sphere(field: &Field) -> (DVec3, f64) {
     let dust = &field.record().dust;
     let clouds = (dust.clouds.iter())
         .map(|cloud| (cloud.centre_uvw_pc, CLOUD_REACH_SIGMAS * cloud.sigma_uvw_pc));
     let cavities = (dust.cavities.iter())
         .map(|cavity| (cavity.centre_uvw_pc, DVec3::splat(cavity.radius_pc + cavity.wall_pc)));
-    let local =
-        field.local_dust.as_ref().map(|_| (DVec3::ZERO, DVec3::splat(local_dust::REACH_PC)));
-    let bodies: Vec<(DVec3, DVec3)> = clouds.chain(cavities).chain(local).collect();
+    let bodies: Vec<(DVec3, DVec3)> = clouds.chain(cavities).collect();
     let low = bodies.iter().map(|&(centre, reach)| centre - reach).reduce(DVec3::min);
     let high = bodies.iter().map(|&(centre, reach)| centre + reach).reduce(DVec3::max);
     let middle = (low.unwrap_or_default() + high.unwrap_or_default()) / 2.0;

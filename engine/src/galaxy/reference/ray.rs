@@ -80,6 +80,8 @@ pub struct Ray {
     pub population_radiance_nw: PerPopulation<DVec3>,
     /// The light of glowing gas, likewise.
     pub gas_radiance_nw: DVec3,
+    /// The starlight that dust scatters toward the eye, likewise.
+    pub scattered_radiance_nw: DVec3,
     /// Each population's stars per pc², which dust does not change.
     pub stars_per_pc2: PerPopulation<f64>,
     /// V optical depth of the whole ray.
@@ -89,9 +91,11 @@ pub struct Ray {
 }
 
 impl Ray {
-    /// The light of all populations and the gas.
+    /// The light of all populations, the gas and the dust.
     pub fn radiance_nw(&self) -> DVec3 {
-        self.population_radiance_nw.iter().sum::<DVec3>() + self.gas_radiance_nw
+        self.population_radiance_nw.iter().sum::<DVec3>()
+            + self.gas_radiance_nw
+            + self.scattered_radiance_nw
     }
 }
 
@@ -110,13 +114,12 @@ impl Field {
             let Interval { middle_pc, distance_pc, length_pc } = interval;
             let column = self.column(middle_pc.x, middle_pc.z);
             let footprint_pc = options.pixel_angle_rad * distance_pc;
-            let extinction_per_pc = column.extinction_per_pc(middle_pc.y, footprint_pc);
-            let depth_v = extinction_per_pc * length_pc;
-            let depth = depth_v * self.reddening();
+            let matter = column.matter_along(middle_pc.y, direction * length_pc, footprint_pc);
+            let depth_v = matter.extinction_per_pc * length_pc;
+            let depth = self.glow_depth(ray.optical_depth_v, depth_v);
             // Exact for a uniform interval that both shines and absorbs.
             let escaping = depth.map(|q| if q > 1e-300 { -libm::expm1(-q) / q } else { 1.0 });
-            let scattering_pc = self.record().dust.scattering_pc.unwrap_or(0.0);
-            let seen = (1.0 + extinction_per_pc * scattering_pc) * escaping * transmittance;
+            let seen = escaping * transmittance;
             let densities = column.densities_per_pc3(middle_pc.y);
             for (index, population) in self.populations().iter().enumerate() {
                 let stars_per_pc2 = densities[index] * length_pc;
@@ -126,10 +129,11 @@ impl Field {
                 ray.stars_per_pc2[index] += stars_per_pc2;
             }
             if let Some(gas) = &self.record().gas {
-                let emitted_nw =
-                    NW_PER_SOLAR_PER_PC2 * column.gas_solar_per_pc3(middle_pc.y) * length_pc;
+                let emitted_nw = NW_PER_SOLAR_PER_PC2 * matter.gas_solar_per_pc3 * length_pc;
                 ray.gas_radiance_nw += emitted_nw * gas.light() * seen;
             }
+            ray.scattered_radiance_nw +=
+                NW_PER_SOLAR_PER_PC2 * column.scattered_solar_per_pc2(&densities) * depth * seen;
             transmittance *= (1.0 - escaping * depth).max(DVec3::ZERO);
             ray.optical_depth_v += depth_v;
             ray.steps += 1;
@@ -141,9 +145,22 @@ impl Field {
     pub fn optical_depth(&self, from_pc: DVec3, to_pc: DVec3) -> f64 {
         let (direction, length_pc) = (to_pc - from_pc).normalize_and_length();
         let options = RayOptions { length_pc, ..RayOptions::default() };
-        self.intervals(from_pc, direction, &options)
-            .map(|interval| self.extinction_per_pc(interval.middle_pc) * interval.length_pc)
-            .sum()
+        let depth_v = |Interval { middle_pc, length_pc, .. }| {
+            let column = self.column(middle_pc.x, middle_pc.z);
+            column.matter_along(middle_pc.y, direction * length_pc, 0.0).extinction_per_pc
+                * length_pc
+        };
+        self.intervals(from_pc, direction, &options).map(depth_v).sum()
+    }
+
+    /// The glow's red, green and blue optical depth in dust of `depth_v` that lies behind `before_v`.
+    fn glow_depth(&self, before_v: f64, depth_v: f64) -> DVec3 {
+        let Some(limit_v) = self.record().dust.reddening_limit_v else {
+            return depth_v * self.reddening();
+        };
+        let reddened_v =
+            -limit_v * libm::exp(-before_v / limit_v) * libm::expm1(-depth_v / limit_v);
+        depth_v + (self.reddening() - 1.0) * reddened_v
     }
 
     /// Red, green and blue transmittance through a V optical depth.

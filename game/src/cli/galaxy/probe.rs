@@ -108,6 +108,7 @@ pub(super) fn ray(field: &Field, args: &RayArgs, json: bool) -> anyhow::Result<(
             "radiance_v_nw": radiance_nw.y,
             "radiance_rgb_nw": radiance_nw,
             "gas_radiance_v_nw": ray.gas_radiance_nw.y,
+            "scattered_radiance_v_nw": ray.scattered_radiance_nw.y,
             "optical_depth_v": depth_v,
             "transmittance_rgb": transmittance,
             "populations": populations.collect::<Vec<_>>(),
@@ -120,7 +121,9 @@ pub(super) fn ray(field: &Field, args: &RayArgs, json: bool) -> anyhow::Result<(
     ))?;
     print(format_args!("{:<16}{:>14}{:>14}", "population", "V, nW/m²/sr", "stars/pc²"))?;
     let all = ("all", radiance_nw.y, ray.stars_per_pc2.iter().sum());
-    for (name, radiance_nw, stars) in rows.chain([("gas", ray.gas_radiance_nw.y, 0.0), all]) {
+    let gas = ("gas", ray.gas_radiance_nw.y, 0.0);
+    let scattered = ("scattered", ray.scattered_radiance_nw.y, 0.0);
+    for (name, radiance_nw, stars) in rows.chain([gas, scattered, all]) {
         print(format_args!("{name:<16}{radiance_nw:>14.4}{stars:>14.4}"))?;
     }
     let extinction_mag = MAG_PER_OPTICAL_DEPTH * depth_v;

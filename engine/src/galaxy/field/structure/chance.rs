@@ -34,7 +34,12 @@ impl Dice {
 
     pub fn noise(&mut self, wavelength_pc: f32) -> Noise {
         let frame = turn(self.between(0.0, TAU)) / wavelength_pc;
-        Noise { seed: self.bits(), frame }
+        Noise { seed: self.bits(), frame, period: None }
+    }
+
+    /// Noise that repeats on the unit square, which holds this many cells each way.
+    pub fn tiling_noise(&mut self, cells: u32) -> Noise {
+        Noise { seed: self.bits(), frame: Vec2::X * cells as f32, period: Some(cells) }
     }
 }
 
@@ -55,6 +60,7 @@ pub(super) fn twist(at_pc: Vec2, shear: f32) -> Vec2 {
 pub(super) struct Noise {
     seed: u32,
     frame: Vec2,
+    period: Option<u32>,
 }
 
 impl Noise {
@@ -93,7 +99,8 @@ impl Noise {
     }
 
     fn gradient(&self, point: IVec2) -> Vec2 {
-        let [x, y] = point.as_uvec2().to_array();
+        let [x, y] =
+            self.period.map_or(point.as_uvec2(), |cells| point.as_uvec2() % cells).to_array();
         let bits = x.wrapping_mul(0x8da6_b343) ^ y.wrapping_mul(0xd816_3841) ^ self.seed;
         let bits = (bits ^ (bits >> 16)).wrapping_mul(0x7feb_352d);
         let bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);

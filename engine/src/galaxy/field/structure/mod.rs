@@ -8,6 +8,7 @@ mod chance;
 mod dust;
 mod recipe;
 mod strokes;
+mod turbulence;
 
 use std::fmt;
 
@@ -17,16 +18,16 @@ use half::f16;
 use self::canvas::{Canvas, bilinear_taps};
 use self::chance::Dice;
 pub use self::recipe::{ArmStrength, BarRegion, Flow, Layer, Recipe};
+pub(super) use self::turbulence::turbulence;
 use super::CentreLine;
 use super::record::{ArmWidth, Record};
 use super::shape::toward_azimuth;
 use crate::galaxy::cache::cached;
 
 /// Rises with any change to what a recipe grows.
-const GROWTH_VERSION: u32 = 3;
+const GROWTH_VERSION: u32 = 4;
 /// Each [`Layer`]'s value where the maps are calm, and how many times `calm_pc` that reaches.
-/// Invented nebulae would stand out in the real sky from far away.
-const CALM: [(f32, f32); 4] = [(0.6, 1.0), (0.25, 1.5), (0.0, 7.5), (1.0, 1.0)];
+const CALM: [(f32, f32); 4] = [(0.6, 1.0), (0.25, 1.5), (0.0, 1.5), (0.65, 1.0)];
 
 /// The grown maps, over the square around the field.
 pub(super) struct Structure {
