@@ -3,7 +3,6 @@
 // settled intervals. It takes no closed form, and reads a table only where the field is one.
 #include <field>
 #include "common/camera.glsl"
-#include "galaxy/local_dust.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -114,10 +113,6 @@ float extinction_per_pc(Place place, float footprint_pc) {
         float q = dot(sigmas, sigmas);
         extinction += cloud.peak_per_pc * exp(-0.5 * q) * ease((25.0 - q) / 9.0);
     }
-    const float INSTANT_PC = 1e-3;
-    if (HAS_LOCAL_DUST) {
-        extinction += local_depth(place.position_pc, vec3(0.0), INSTANT_PC, 0.0) / INSTANT_PC;
-    }
     return extinction;
 }
 
@@ -150,10 +145,9 @@ void main() {
         vec4 maps = exact_maps(position_pc.xz, radius_pc, azimuth_deg);
         Place place = Place(position_pc, radius_pc, height_pc(position_pc), rim, maps, 0.0, 0.0);
         Shares textures = exact_shares(position_pc);
-        vec3 emission = broad_light(place, textures) + thin_light(place, textures);
+        vec3 emission = broad_light(place, textures) + thin_light(place, textures) + GAS_LIGHT * gas_per_pc(place);
 
         float extinction = extinction_per_pc(place, eye.pixel_angle_rad * middle_pc);
-        emission *= 1.0 + extinction * SCATTERING_PC;
         vec3 q = extinction * length_pc * FIELD_REDDENING;
         vec3 passed = exp(-q);
         vec3 series = 1.0 - q * (0.5 - q * (1.0 / 6.0 - q / 24.0));

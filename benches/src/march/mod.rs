@@ -71,6 +71,14 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<Vec<Row>> {
     let sets = [&["galaxy.field=v4".to_owned()], &args.sets[..]].concat();
     let view = View::load(&assets, "all-sky", &sets)?;
     let field = view.galaxy.load(&assets)?;
+    let dust = &field.record().dust;
+    anyhow::ensure!(
+        dust.veils.is_none()
+            && dust.local.is_none()
+            && dust.scattering_pc.or(dust.reddening_limit_v).is_none(),
+        "the direct kernel knows only smooth dust that scatters nothing. Time this field with \
+         `starlens-bench galaxy`."
+    );
     let timed = viewpoints::timed(&field);
     let random: Vec<Camera> = (0..args.viewpoints.into())
         .map(|index| viewpoints::random(&field, args.seed, index))
