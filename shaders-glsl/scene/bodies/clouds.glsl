@@ -5,6 +5,8 @@
 uniform sampler2D clouds_map;
 
 const float CLOUD_ALBEDO = 0.95;
+// Brings Earth's disc to its measured geometric albedo.
+const float BACKSCATTER = 0.18;
 // Invented weather ends at this octave, and billows take over as they do under a map.
 const float FINEST_WEATHER_OCTAVE = 8.0;
 
@@ -13,7 +15,7 @@ bool has_clouds() {
 }
 
 float cloud_opacity(float thickness) {
-    float depth = thickness * (0.85 + 3.1 * thickness);
+    float depth = thickness * (1.25 + 3.4 * thickness);
     return 1.0 - exp(-depth);
 }
 
@@ -31,9 +33,16 @@ float mapped_cloud(MapPoint point, vec3 up, vec3 step) {
 
 // Breaks the even veil of a coarse map into billows. Gives their slope (xyz) and the thickness (w).
 vec4 billow(Hit hit, float mean) {
-    if (mean < 1.5 / 255.0) return vec4(0.0);
-    vec4 billows = roughness(hit, has(CLOUDS) ? surface.first_cloud_octave : FINEST_WEATHER_OCTAVE);
-    return vec4(billows.xyz, max(mean + billows.w * 1.5 * sqrt(mean) * (1.0 - mean) * 0.6 - 1.5 / 255.0, 0.0));
+    // The lowest codes are a JPEG's noise.
+    mean -= 1.5 / 255.0;
+    if (mean <= 0.0) return vec4(0.0);
+    float coarsest = has(CLOUDS) ? surface.first_cloud_octave : FINEST_WEATHER_OCTAVE;
+    if (finest_octave(pixel_size(hit)) <= coarsest) return vec4(0.0, 0.0, 0.0, mean);
+    // The wind combs them, and they are heaped in some regions and sheets in others.
+    vec4 region = noise(corners_at(lattice.from_body * hit.nearby, int(max(coarsest - 3.0, 0.0))));
+    hit.nearby += cross(hit.up, region.xyz * lattice.from_body) * 0.17 / cells_per_radius(int(coarsest));
+    vec4 billows = roughness(hit, coarsest) * (0.85 + 0.6 * region.w);
+    return vec4(billows.xyz, max(mean + billows.w * mean * (1.0 - mean) * inversesqrt(mean + 0.05), 0.0));
 }
 
 // The share of sunlight that cloud keeps from the ground.
@@ -70,6 +79,8 @@ vec4 shade_clouds(Hit hit, vec3 to_eye) {
     // Thick cloud is the whiter from above and the greyer from below, where thin cloud glows by the Sun.
     bool is_below = dot(to_eye, hit.up) < 0.0;
     float by_side = is_below ? 1.0 - 0.7 * saturate(thickness) : min(0.66 + 0.48 * thickness, 1.05);
+    // Droplets send extra light straight back, where no cloud's shadow shows either.
+    if (!is_enhanced()) by_side *= 1.0 + BACKSCATTER * exp(3.0 * (dot(to_eye, lights.to_sun) - 1.0));
     if (is_below) lit += (0.12 + 0.1 / (1.08 + dot(to_eye, lights.to_sun))) * exp(-2.0 * thickness) * relief;
     return vec4(CLOUD_ALBEDO * by_side * (day.direct * lit + day.sky + day.night), cloud_opacity(thickness));
 }

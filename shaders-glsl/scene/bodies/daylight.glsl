@@ -20,7 +20,11 @@ bool has_air() {
 
 // The luminance of a white surface that faces the Sun, above any air.
 float white_cd_m2() {
-    return is_enhanced() ? SCENE_UNIT_CD_M2 * lights.enhanced_white : lights.white_cd_m2;
+    if (!is_enhanced()) return lights.white_cd_m2;
+    // Close over airless ground Enhanced makes up for a low Sun, as within air the meter does.
+    float near = has_air() ? 0.0 : smoothstep(0.4, 0.05, globe.eye_height);
+    float sun_height = max(-dot(globe.to_centre, globe.to_sun), 0.0);
+    return SCENE_UNIT_CD_M2 * lights.enhanced_white * mix(1.0, 1.3 * inversesqrt(sun_height + 0.06), near);
 }
 
 // How fully Enhanced lifts the night. Within air the meter takes over, and would flood the ground.
@@ -44,7 +48,7 @@ Daylight daylight_at(Hit hit) {
     vec3 unshaded = past_other_bodies(point) * past_rings(point, pixel_size(hit));
     float mu = dot(hit.up, globe.to_sun), shine_mu = dot(hit.up, lights.to_shine);
     Daylight day = Daylight(unshaded, vec3(0.0), lights.shine * max(shine_mu, 0.0), unshaded);
-    day.night += NIGHT_FILL * night_lift();
+    day.night += NIGHT_FILL * night_lift() * (1.0 - 0.5 * globe.rise);
     if (has_air()) {
         day.direct *= sunlight_through(height, mu);
         day.sky = skylight_at(height, mu) * max(unshaded, air.umbra_sky);

@@ -96,7 +96,7 @@ vec4 roughness(Hit hit, float coarsest) {
     vec3 place = lattice.from_body * hit.nearby;
     vec4 sum = vec4(0.0);
     for (float octave = octaves.x; octave < octaves.y; ++octave) {
-        float strength = max(exp2(0.25 * (coarsest - octave)), 0.45);
+        float strength = max(0.8 * exp2(0.2 * (coarsest - octave)), 0.4);
         sum += noise(corners_at(place, int(octave))) * vec4(vec3(0.5), strength) * octave_weight(octave, octaves);
     }
     return vec4(sum.xyz * lattice.from_body, sum.w);

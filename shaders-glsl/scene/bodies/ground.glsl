@@ -115,7 +115,8 @@ Shaded shade_ground(Hit hit, vec3 to_eye) {
     float wet = 0.0, depth_m = max(-ground.height_m, 0.0);
     if (terrain.sea != 0u || has(WATER)) {
         float blur_m = pixel_size(hit) * terrain.radius_m * (length(ground.slope) + 0.002) + 1e-3;
-        wet = smoothstep(blur_m, -blur_m, ground.height_m);
+        // A peak may stand in the mesh though it is too foreshortened for this pixel's octaves.
+        wet = smoothstep(blur_m, -blur_m, ground.height_m) * smoothstep(3.0, 1.5, hit.height / hit.width);
         if (has(WATER)) {
             // The map has the truer coast from orbit, and the only lakes.
             float shore = smoothstep(0.42, 0.58, mapped_wet + 1.2 * ground.mottle * mapped_wet * (1.0 - mapped_wet));

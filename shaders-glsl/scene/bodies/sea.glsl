@@ -13,7 +13,7 @@ const vec3 DEEP_WATER_ALBEDO = vec3(0.003, 0.013, 0.038);
 const vec3 WATER_EXTINCTION_PER_M = vec3(0.6, 0.11, 0.085);
 // The variance of the sea's slopes in a wind of 5 m/s (Cox and Munk 1954).
 const float SEA_SLOPE_VARIANCE = 0.029;
-const float LONGEST_WAVE_CELL_M = 60.0;
+const float LONGEST_WAVE_CELL_M = 40.0;
 const int WAVE_OCTAVES = 9;
 const float WAVE_CYCLE_S = 600.0;
 // Molten rock at about 1400 K, and what Enhanced shows it as, in shares of white.
@@ -27,7 +27,7 @@ float fresnel_of_water(float cosine) {
 // The slope of the waves that a pixel can show (xyz), and the share of all slopes that is left (w).
 vec4 waves(Hit hit, out float swell) {
     int first = int(max(octave_of(LONGEST_WAVE_CELL_M / terrain.radius_m), 0.0));
-    float finest = finest_octave(sqrt(hit.width * pixel_size(hit))), left = 1.0;
+    float finest = finest_octave(1.3 * sqrt(hit.width * pixel_size(hit))), left = 1.0;
     vec3 place = lattice.from_body * hit.nearby, up = lattice.from_body * hit.up, slope = vec3(0.0);
     vec3 downwind = normalize(cross(up, WIND_AXIS)), across = cross(up, downwind);
     swell = 0.0;
@@ -35,11 +35,11 @@ vec4 waves(Hit hit, out float swell) {
         float veer = 0.9 * sin(2.4 * (octave - first)), weight = min(finest - octave, 1.0);
         vec3 heading = downwind * cos(veer) + across * sin(veer);
         // Deep water's dispersion, rounded to whole turns of the cycle.
-        float wavelength_m = terrain.radius_m / cells_per_radius(octave) / 1.4;
+        float wavelength_m = terrain.radius_m / cells_per_radius(octave);
         float phase = TAU * fract(round(WAVE_CYCLE_S * sqrt(9.8 / (TAU * wavelength_m))) * globe.wave_time);
         Corners corners = corners_at(place, octave);
         vec2 wave;
-        wave.x = stripes(corners, 1.4 * heading, wave.y).w;
+        wave.x = stripes(corners, heading, 0.5, wave.y).w;
         wave *= mat2(cos(phase), sin(phase), -sin(phase), cos(phase));
         vec4 gusts = noise(corners);
         slope += (heading * wave.y * (1.0 + gusts.w) + 0.3 * (gusts.xyz - up * dot(gusts.xyz, up))) * weight;

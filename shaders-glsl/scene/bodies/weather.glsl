@@ -17,11 +17,11 @@ vec3 stir(vec3 point, int octave, float cells) {
 float invented_cloud(vec3 up, float finest) {
     // Storms turn opposite ways in the two hemispheres, and the westerlies draw them out.
     float spin = clamp(4.0 * up.z, -1.0, 1.0);
-    vec3 point = stir(stir(up, 1, 0.055 * spin), 1, 0.055 * spin);
+    vec3 point = stir(stir(up, 0, 0.06 * spin), 1, 0.06 * spin);
     float sum = 0.0;
-    for (int octave = 1; octave < min(finest, 8.0); ++octave) {
+    for (int octave = 0; octave < min(finest, 8.0); ++octave) {
         vec4 found = noise_at(octave < 5 ? point * vec3(1.0, 1.0, 1.6) : mix(up, point, 0.4), octave);
-        sum += found.w * exp2(-0.3 * (octave - 1)) * min(finest - octave, 1.0);
+        sum += found.w * exp2(-0.28 * abs(octave - 1)) * min(finest - octave, 1.0);
         point += cross(up, found.xyz) * 0.012 / cells_per_radius(octave);
     }
     // Air rises at the equator and in the storm belts, and sinks clear between them.

@@ -80,9 +80,10 @@ vec2 other_noises(Corners corners) {
 }
 
 // Stripes with this many cycles to a cell: the gradient and value of their cosine, and their sine.
-// Each corner starts its own wave, so the stripes follow a direction that bends, and fork where they must.
-vec4 stripes(Corners corners, vec3 cycles, out float sine) {
-    vec4 phase = TAU * (along(corners, cycles) + 0.1 * corners.random[3]), weight = corners.weight;
+// Each corner starts its own wave, up to `disorder` of a cycle out, so the stripes can follow a
+// direction that bends, and fork where they must.
+vec4 stripes(Corners corners, vec3 cycles, float disorder, out float sine) {
+    vec4 phase = TAU * (along(corners, cycles) + disorder * corners.random[3]), weight = corners.weight;
     vec4 cosines = cos(phase) * weight, sines = sin(phase) * weight;
     vec2 sum = vec2(dot(cosines, weight), dot(sines, weight));
     float scale = inversesqrt(dot(sum, sum) + 8e-5);

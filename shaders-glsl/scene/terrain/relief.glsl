@@ -37,6 +37,8 @@ struct Ground {
     // How much of the ground is each of these, 0 to 1.
     float sand;
     float stone;
+    // Multiplies the number of stones.
+    float rubble;
 
     // The rest decide only its colour.
     float climate;
@@ -48,7 +50,7 @@ struct Ground {
 };
 
 const Ground LEVEL_GROUND = Ground(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, 0.0, vec4(0.0), vec4(0.0), vec3(0.0), vec4(0.0),
-                                   vec4(0.0), 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec3(0.0));
+                                   vec4(0.0), 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec3(0.0));
 
 // One octave at one place.
 struct Octave {
@@ -80,10 +82,13 @@ vec4 product(vec4 a, vec4 b) {
     return vec4(a.xyz * b.w + a.w * b.xyz, a.w * b.w);
 }
 
-// Massifs, squared so that they rise steeply from broad valleys.
-void add_massif(inout Ground ground, Octave octave, float share) {
+// Massifs, squared so that they rise steeply from broad valleys. Their two widest octaves only
+// group them into ranges, before their height is known.
+void add_massif(inout Ground ground, Octave octave, int order) {
+    float share = order < 0 ? 0.6 : order == 0 ? 0.85 : order == 1 ? 0.35 : 0.06;
     ground.massif += vec4(octave.noise.xyz / octave.cell_m, octave.noise.w) * (0.51 * share * octave.weight);
-    vec4 ridge = product(ground.massif, ground.massif + vec4(0.0, 0.0, 0.0, 1.14));
+    if (order < 0) return;
+    vec4 ridge = mix(ground.ridge, product(ground.massif, ground.massif + vec4(0.0, 0.0, 0.0, 1.14)), octave.weight);
     vec4 rise = (ridge - ground.ridge) * ground.peak_m;
     ground.ridge = ridge;
     ground.height_m += rise.w;
@@ -106,7 +111,7 @@ float boldness(Ground ground) {
 void add_gullies(inout Ground ground, Octave octave, int order) {
     float bold = boldness(ground), gentle = 0.14 * bold + 0.002, sine;
     vec3 cycles = cross(ground.up, ground.drain) * (GULLY_CYCLES * inversesqrt(dot(ground.drain, ground.drain) + gentle * gentle));
-    vec4 wave = stripes(octave.corners, cycles, sine);
+    vec4 wave = stripes(octave.corners, cycles, 0.1, sine);
     wave.xyz = (wave.xyz - ground.up * dot(wave.xyz, ground.up)) / octave.cell_m;
     float from_bed = sqrt(1.03 + wave.w), from_crest = sqrt(1.01 - wave.w);
     vec4 form = vec4(0.4 * (1.0 / from_bed + 1.0 / from_crest) * wave.xyz, 0.8 * (from_bed - from_crest) - 0.3);
@@ -124,8 +129,8 @@ void add_gullies(inout Ground ground, Octave octave, int order) {
 void add_roughness(inout Ground ground, Octave octave, int order) {
     float bold = boldness(ground), lofty = loftiness(ground).w;
     float rocky = smoothstep(0.3, 0.9, length(ground.drain)), fine = 30.0 / (30.0 + octave.cell_m);
-    float gentle = (0.008 * min(bold, 1.0) + 0.014 * fine + 0.05 * ground.stone) * (1.0 - 0.9 * ground.sand);
-    float craggy = terrain.erosion * (0.04 * bold * lofty * lofty * exp2(-0.12 * order) + 0.03 * rocky * fine);
+    float gentle = (0.008 * min(bold, 1.0) + 0.014 * fine + 0.03 * ground.stone) * (1.0 - 0.9 * ground.sand);
+    float craggy = terrain.erosion * (0.04 * bold * lofty * lofty * exp2(-0.12 * order) + 0.03 * rocky * fine) + 0.09 * ground.stone;
     float from_crease = sqrt(octave.noise.w * octave.noise.w + 0.006);
     vec4 crags = vec4(-octave.noise.xyz * octave.noise.w / from_crease, 0.33 - from_crease);
     raise(ground, octave, gentle * octave.noise + craggy * crags, octave.cell_m);
@@ -143,7 +148,7 @@ void add_dunes(inout Ground ground, Octave octave, float steepness) {
     vec3 cycles = cross(ground.up, WIND_AXIS);
     cycles *= DUNE_CYCLES * inversesqrt(dot(cycles, cycles) + 0.01);
     float sine;
-    vec4 wave = stripes(octave.corners, cycles, sine);
+    vec4 wave = stripes(octave.corners, cycles, 0.1, sine);
     float from_crest = sqrt(1.003 - wave.w);
     vec3 skewing = sine * wave.xyz + TAU * cycles * wave.w * (1.0 + wave.w);
     vec4 form = vec4(0.5 * wave.xyz / from_crest + 0.15 * skewing, 1.0 - from_crest + 0.15 * sine * (1.0 + wave.w));
@@ -163,7 +168,7 @@ Spots spots_about(Corners corners, vec3 up, vec4 slack, vec4 luck, float density
                            corners.z + slack * corners.random[2]);
     vec4 off_ground = offset * up;
     offset -= outerProduct(off_ground, up);
-    vec4 share = saturate(8.0 * (density - 0.5 - 0.5 * luck)) * saturate(3.0 - 11.0 * abs(along(corners, up)));
+    vec4 share = saturate(50.0 * (density - 0.5 - 0.5 * luck)) * saturate(3.0 - 11.0 * abs(along(corners, up)));
     return Spots(offset, sqrt(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] + 1e-8), share);
 }
 
@@ -196,8 +201,8 @@ void add_stones(inout Ground ground, Octave octave, float density) {
     mat3x4 axis = mat3x4(traits[1], traits[3], octave.corners.random[3]);
     vec4 lean = (spots.from_centre[0] * axis[0] + spots.from_centre[1] * axis[1] + spots.from_centre[2] * axis[2]) / radius;
     vec4 x = spots.distance / radius, within = max(1.0 - x * x - lean * lean, 0.0);
-    vec4 dome = within / (within + 0.35), dome_rate = 0.35 / ((within + 0.35) * (within + 0.35)) * saturate(30.0 * within);
-    vec4 tall = 0.75 * spots.share, top = 1.0 + 0.5 * lean;
+    vec4 dome = within / (within + 1.0), dome_rate = saturate(30.0 * within) / ((within + 1.0) * (within + 1.0));
+    vec4 tall = 1.3 * spots.share, top = 1.0 + 0.5 * lean;
     vec3 gradient = (-2.0 * tall * top * dome_rate / radius) * spots.from_centre + (tall * (0.5 * dome - 2.0 * top * dome_rate * lean)) * axis;
     raise(ground, octave, vec4(gradient - ground.up * dot(gradient, ground.up), dot(tall * radius, top * dome)), octave.cell_m);
     ground.stone = max(ground.stone, octave.weight * saturate(dot(saturate(8.0 * within), spots.share)));
@@ -214,17 +219,14 @@ void add_cracks(inout Ground ground, Octave octave, float sharpness) {
 
 void add_octave(inout Ground ground, Octave octave, float finest) {
     int order = octave.index - int(terrain.range_octave);
-    if (order < 0) {
-        add_continents(ground, octave);
-    } else if (order < 3) {
-        if (order == 0 && terrain.elevation.top_m == 0.0) {
-            float inland = terrain.sea == 0u ? smoothstep(-0.25, 0.15, ground.land) : smoothstep(-0.2, 0.02, ground.land);
-            float belt = smoothstep(0.25, -0.25, abs(ground.belt) - 0.9 * terrain.ruggedness + 0.1);
-            ground.peak_m = terrain.mountains_m * mix(0.08, 1.0, belt * inland);
-            ground.height_m += 0.2 * ground.peak_m * octave.weight;
-        }
-        add_massif(ground, octave, order == 0 ? 1.0 : order == 1 ? 0.35 : 0.06);
+    if (order < 0) add_continents(ground, octave);
+    if (order == 0 && terrain.elevation.top_m == 0.0) {
+        float inland = terrain.sea == 0u ? smoothstep(-0.25, 0.15, ground.land) : smoothstep(-0.2, 0.02, ground.land);
+        float belt = smoothstep(0.25, -0.25, abs(ground.belt) - 0.9 * terrain.ruggedness + 0.1);
+        ground.peak_m = terrain.mountains_m * mix(0.08, 1.0, belt * inland);
+        ground.height_m += 0.2 * ground.peak_m * octave.weight;
     }
+    if (abs(order) <= 2) add_massif(ground, octave, order);
     if (order == 2) {
         float above_plain = ground.peak_m * loftiness(ground).w / terrain.mountains_m;
         ground.sand = smoothstep(0.0, 0.025, 0.085 * terrain.dunes - 0.015 - above_plain) * min(10.0 * terrain.dunes, 1.0) * octave.weight;
@@ -241,11 +243,13 @@ void add_octave(inout Ground ground, Octave octave, float finest) {
         float age = octave.cell_m > 3000.0 ? mix(0.4, 1.1, smoothstep(-0.2, 0.05, ground.land)) : 0.6;
         add_craters(ground, octave, terrain.craters * age * (1.0 - ground.sand));
     }
+    // Stones lie in drifts.
+    if (octave.cell_m >= LARGEST_STONE_CELL_M && octave.cell_m < 8.0 * LARGEST_STONE_CELL_M) ground.rubble *= 1.0 + 0.9 * octave.others.x;
     if (terrain.stones > 0.0 && octave.cell_m < LARGEST_STONE_CELL_M) {
-        float density = terrain.stones * (0.03 + 0.14 / (1.0 + 2.0 * octave.cell_m));
+        float density = terrain.stones * ground.rubble * (0.05 + 0.3 / (1.0 + 1.5 * octave.cell_m));
         add_stones(ground, octave, density * (1.0 - ground.sand) * (1.0 - ground.stone));
     }
-    if (terrain.cracks > 0.0 && order < 8 && (octave.index & 1) == 0) add_cracks(ground, octave, saturate(finest - octave.index - 2.5));
+    if (terrain.cracks > 0.0 && order < 8 && (octave.index & 1) == 0) add_cracks(ground, octave, saturate(finest - octave.index - 3.5));
 }
 
 // The ground at a step from that under the eye, in the body's axes, down to the octave `finest`.
@@ -266,7 +270,7 @@ Ground ground_at(vec3 nearby, float finest, vec3 to_eye) {
         ground.height_m -= terrain.continents_m * terrain.coast;
     }
     for (int index = int(terrain.first_octave); index < OCTAVES; ++index) {
-        float facing = view == vec3(0.0) ? 1.0 : clamp(dot(ground.up - ground.slope, view), 0.02, 1.0);
+        float facing = view == vec3(0.0) ? 1.0 : clamp(dot(ground.up - ground.slope, view), 0.05, 1.0);
         float shown = finest + 0.6 * log2(facing);
         // Nothing finer could raise the sea floor into sight.
         bool is_drowned = terrain.sea != 0u && index > terrain.range_octave + 2u && ground.height_m < -150.0;

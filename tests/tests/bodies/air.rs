@@ -13,7 +13,16 @@ use starlens_engine::scene::bodies::{Air, Surface};
 use crate::studio::Studio;
 
 const RADIUS_KM: f64 = 6371.0;
-const PATHS: u32 = 40_000;
+const PATHS: u32 = 16_000;
+
+/// A straight stretch of a path.
+struct Leg {
+    end: DVec3,
+    depth: f64,
+    /// Of the whole line through the air, and whether that ends on the ground.
+    whole_km: f64,
+    lands: bool,
+}
 
 struct PathTracer {
     air: Air,
@@ -32,8 +41,8 @@ impl PathTracer {
         self.air.coefficients((place.length() - RADIUS_KM).max(0.0)).map(|rgb| rgb[self.channel])
     }
 
-    /// Walks until the optical depth reaches `depth`. Gives the end, the depth, and if it landed.
-    fn walk(&self, mut place: DVec3, direction: DVec3, most_depth: f64) -> (DVec3, f64, bool) {
+    /// Walks until the optical depth or the distance reaches its limit, or the air ends.
+    fn walk(&self, mut place: DVec3, direction: DVec3, most_depth: f64, most_km: f64) -> Leg {
         let (along, top_km) = (place.dot(direction), RADIUS_KM + self.air.height_km);
         let chord2 =
             |radius_km: f64| radius_km * radius_km - place.length_squared() + along * along;
@@ -41,7 +50,8 @@ impl PathTracer {
         let entry_km = (-along - chord2(top_km).max(0.0).sqrt()).max(0.0);
         let exit_km =
             if lands { -chord2(RADIUS_KM).sqrt() } else { chord2(top_km).max(0.0).sqrt() };
-        let (mut left_km, mut depth) = (exit_km - along - entry_km, 0.0);
+        let whole_km = exit_km - along - entry_km;
+        let (mut left_km, mut depth) = (whole_km.min(most_km), 0.0);
         place += direction * entry_km;
         while left_km > 0.0 {
             // Each step climbs a small part of the local scale height.
@@ -50,16 +60,17 @@ impl PathTracer {
                 ((0.3 + 0.15 * height_km) / up.dot(direction).abs().max(0.04)).min(left_km);
             let extinction = self.coefficients(place + direction * step_km / 2.0)[2];
             if depth + extinction * step_km > most_depth {
-                return (place + direction * (most_depth - depth) / extinction, most_depth, false);
+                let end = place + direction * (most_depth - depth) / extinction;
+                return Leg { end, depth: most_depth, whole_km, lands };
             }
             (place, depth) = (place + direction * step_km, depth + extinction * step_km);
             left_km -= step_km;
         }
-        (place, depth, lands)
+        Leg { end: place, depth, whole_km, lands }
     }
 
     fn sunlight(&self, place: DVec3) -> f64 {
-        let (_, depth, lands) = self.walk(place, self.to_sun, f64::INFINITY);
+        let Leg { depth, lands, .. } = self.walk(place, self.to_sun, f64::INFINITY, f64::INFINITY);
         if lands { 0.0 } else { (-depth).exp() }
     }
 
@@ -68,8 +79,16 @@ impl PathTracer {
         axis * cosine + (x * cos + y * sin) * (1.0 - cosine * cosine).max(0.0).sqrt()
     }
 
-    /// One estimate of the radiance along a ray, for unit sunlight.
-    fn radiance(&mut self, mut place: DVec3, mut direction: DVec3) -> f64 {
+    /// One estimate of the radiance along a ray, for unit sunlight. `stratum` is its first draw.
+    ///
+    /// Twilight comes from air so thin that few paths scatter there. So each leg looks for the Sun
+    /// from an evenly drawn point as well, and the two are weighed by the balance heuristic.
+    fn radiance(
+        &mut self,
+        mut place: DVec3,
+        mut direction: DVec3,
+        mut stratum: Option<f64>,
+    ) -> f64 {
         let g = self.air.haze.anisotropy[self.channel];
         let gas_phase = |cosine: f64| 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
         let haze_phase =
@@ -77,11 +96,20 @@ impl PathTracer {
         let (mut sum, mut weight) = (0.0, 1.0);
         while weight > 2e-3 {
             // No path is let go: it lands or scatters, at the cost of its weight.
-            let (end, depth, lands) = self.walk(place, direction, f64::INFINITY);
+            let Leg { end, depth, whole_km, lands } =
+                self.walk(place, direction, f64::INFINITY, f64::INFINITY);
             let scatters = 1.0 - (-depth).exp();
             let stays = if lands { 1.0 } else { scatters };
-            let luck = self.uniform() * stays;
-            weight *= stays;
+            let [share, luck] = [(); 2].map(|()| stratum.unwrap_or_else(|| self.uniform()));
+            let (cosine, luck) = (direction.dot(self.to_sun), luck * stays);
+            let sunlit = |leg: &Leg| {
+                let ([gas, haze, extinction], clear) =
+                    (self.coefficients(leg.end), (-leg.depth).exp());
+                let scattered = clear * (gas * gas_phase(cosine) + haze * haze_phase(cosine));
+                scattered * self.sunlight(leg.end) / (1.0 / whole_km + clear * extinction / stays)
+            };
+            sum += weight * sunlit(&self.walk(place, direction, f64::INFINITY, share * whole_km));
+            stratum = None;
             if lands && luck >= scatters {
                 let up = end.normalize();
                 place = up * (RADIUS_KM + 1e-4);
@@ -91,12 +119,11 @@ impl PathTracer {
                 direction = self.turned(up, cosine);
                 continue;
             }
-            place = self.walk(place, direction, -(1.0 - luck).ln()).0;
+            let leg = self.walk(place, direction, -(1.0 - luck).ln(), f64::INFINITY);
+            sum += weight * sunlit(&leg);
+            place = leg.end;
             let [gas, haze, extinction] = self.coefficients(place);
-            let cosine = direction.dot(self.to_sun);
-            let scattered = gas * gas_phase(cosine) + haze * haze_phase(cosine);
-            sum += weight * scattered / extinction * self.sunlight(place);
-            weight *= (gas + haze) / extinction;
+            weight *= stays * (gas + haze) / extinction;
             let even = 2.0 * self.uniform() - 1.0;
             let cosine = if self.uniform() * (gas + haze) < gas {
                 weight *= 4.0 * PI * gas_phase(even);
@@ -149,7 +176,8 @@ fn the_air_agrees_with_a_path_tracer() {
         let traced = |channel: usize| {
             let random = TestRng::deterministic_rng(RngAlgorithm::XorShift);
             let mut tracer = PathTracer { air, channel, to_sun, random };
-            (0..PATHS).map(|_| tracer.radiance(eye_km, gaze)).sum::<f64>() / f64::from(PATHS)
+            let strata = (0..PATHS).map(|path| (f64::from(path) + 0.5) / f64::from(PATHS));
+            strata.map(|it| tracer.radiance(eye_km, gaze, Some(it))).sum::<f64>() / f64::from(PATHS)
         };
         let traced =
             DVec3::from_slice(&(0..3).into_par_iter().map(traced).collect::<Vec<_>>()) * sun_lux;

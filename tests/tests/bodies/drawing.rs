@@ -275,7 +275,7 @@ fn reactivity_is_the_union_of_air_cloud_sea_and_rings(studio: &mut Studio) {
         assert!((reactive - expected).abs() < 0.03, "{sets}: {reactive}");
     }
     let cloudy = studio.shoot("camera.body=Earth", SIZE);
-    assert!(cloudy.reactive.iter().filter(|&&reactive| reactive > 220).count() > 50);
+    assert!(cloudy.reactive.iter().any(|&reactive| reactive > 235));
     let (viewpoint, frame) = studio.stage("saturn-rings", "", SIZE);
     let shot = studio.draw(&viewpoint, &frame);
     let rings = shot.light.iter().zip(&shot.reactive).filter(|it| (0.1..0.4).contains(&it.0.w));

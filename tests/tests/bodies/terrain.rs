@@ -179,7 +179,8 @@ fn mountains_cast_the_shadows_that_rays_find(studio: &mut Studio) {
     let up = world.highland();
     let to_sun = (up * 0.12 + up.cross(east_of(up))).normalize();
     world.frame.bodies[0].to_sun_m = to_sun * METRES_PER_AU;
-    let viewpoint = world.view(up, 20_000.0, 90.0, LENS);
+    // The height maps are as fine as the display calls for, however few pixels are shaded.
+    let viewpoint = Viewpoint { display_size: SIZE * 8, ..world.view(up, 20_000.0, 90.0, LENS) };
     let shot = studio.draw(&viewpoint, &world.frame);
     // Sure shadows on slopes that face the Sun, and sure sunlight; each with how many are dark.
     let (mut shaded, mut sunlit) = ([0, 0], [0, 0]);

@@ -16,9 +16,9 @@ use crate::shader_struct;
 /// The corona is painted out to this many solar radii.
 pub(super) const CORONA_RADII: f64 = 8.0;
 const AIR_DEPTHS_SIZE: UVec2 = UVec2::new(256, 64);
-const AIR_DIFFUSE_SIZE: UVec2 = UVec2::new(96, 24);
-/// Each round carries light one scattering farther into the dusk.
-const AIR_ROUNDS: usize = 4;
+const AIR_DIFFUSE_SIZE: UVec2 = UVec2::new(96, 16);
+/// The second round carries light sideways into the dusk. A third changes it by under 1%.
+const AIR_ROUNDS: usize = 2;
 /// The binding of each map, in the order of [`MapKind::ALL`].
 const MAP_BINDINGS: [&str; 5] =
     ["colour_map", "slopes_map", "water_map", "clouds_map", "lights_map"];

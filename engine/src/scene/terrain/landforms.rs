@@ -29,6 +29,7 @@ pub(super) struct Ground {
     pub spared: f64,
     pub sand: f64,
     pub stone: f64,
+    pub rubble: f64,
 }
 
 /// One octave at one place.
@@ -61,10 +62,15 @@ impl Ground {
             * libm::exp2(-0.8 * (index - 2.0).abs());
     }
 
-    pub fn add_massif(&mut self, octave: &Octave, share: f64) {
+    pub fn add_massif(&mut self, octave: &Octave, order: i32) {
+        let share = [0.6, 0.6, 0.85, 0.35, 0.06][(order + 2) as usize];
         let by_metre = (octave.noise.truncate() / octave.cell_m).extend(octave.noise.w);
         self.massif += by_metre * 0.51 * share * octave.weight;
-        let ridge = product(self.massif, self.massif + 1.14 * DVec4::W);
+        if order < 0 {
+            return;
+        }
+        let ridge =
+            self.ridge.lerp(product(self.massif, self.massif + 1.14 * DVec4::W), octave.weight);
         let rise = (ridge - std::mem::replace(&mut self.ridge, ridge)) * self.peak_m;
         self.height_m += rise.w;
         self.drain += rise.truncate();
@@ -91,10 +97,10 @@ impl Ground {
     pub fn add_roughness(&mut self, octave: &Octave, order: i32, boldness: f64, erosion: f64) {
         let (rocky, fine) =
             (self.drain.length().smoothstep(0.3, 0.9), 30.0 / (30.0 + octave.cell_m));
-        let gentle = (0.008 * boldness.min(1.0) + 0.014 * fine + 0.05 * self.stone)
+        let gentle = (0.008 * boldness.min(1.0) + 0.014 * fine + 0.03 * self.stone)
             * (1.0 - 0.9 * self.sand);
         let summit = boldness * self.loftiness().w.powi(2) * libm::exp2(-0.12 * f64::from(order));
-        let craggy = erosion * (0.04 * summit + 0.03 * rocky * fine);
+        let craggy = erosion * (0.04 * summit + 0.03 * rocky * fine) + 0.09 * self.stone;
         let crags = 0.33 - (octave.noise.w.powi(2) + 0.006).sqrt();
         self.raise(octave, gentle * octave.noise.w + craggy * crags);
     }
@@ -140,10 +146,7 @@ impl Ground {
                 from_centre.dot(DVec3::new(traits.y, traits.w, bytes_of(corner.bits).w)) / radius;
             let within =
                 (1.0 - from_centre.length_squared() / radius.powi(2) - lean * lean).max(0.0);
-            self.raise(
-                octave,
-                0.75 * share * radius * (1.0 + 0.5 * lean) * within / (within + 0.35),
-            );
+            self.raise(octave, 1.3 * share * radius * (1.0 + 0.5 * lean) * within / (within + 1.0));
             cover += (8.0 * within).min(1.0) * share;
         }
         self.stone = self.stone.max(octave.weight * cover.min(1.0));
@@ -159,7 +162,7 @@ impl Ground {
     fn spot(&self, corner: &Corner, slack: f64, luck: f64, density: f64) -> (DVec3, f64) {
         let offset = corner.offset + slack * bytes_of(corner.bits).truncate();
         let on_ground = (3.0 - 11.0 * corner.offset.dot(self.up).abs()).clamp(0.0, 1.0);
-        let share = (8.0 * (density - 0.5 - 0.5 * luck)).clamp(0.0, 1.0) * on_ground;
+        let share = (50.0 * (density - 0.5 - 0.5 * luck)).clamp(0.0, 1.0) * on_ground;
         (offset.reject_from_normalized(self.up), share)
     }
 

@@ -119,7 +119,8 @@ impl<'a> Relief<'a> {
     /// The same without the landforms that are narrower than `cell_m`.
     pub fn blurred_height_m(&self, up: DVec3, cell_m: f64) -> f64 {
         let turn = Lattice::turn();
-        let mut ground = Ground { up: turn * up, land: -self.coast, ..Ground::default() };
+        let mut ground =
+            Ground { up: turn * up, land: -self.coast, rubble: 1.0, ..Ground::default() };
         ground.height_m = self.lift_m;
         match self.terrain.elevation.as_ref().map(|map| map.at(up)) {
             Some(real) => {
@@ -148,7 +149,7 @@ impl<'a> Relief<'a> {
             elevation.as_ref().map_or(continents_km * 1e3 * (1.3 - self.coast), |map| map.top_m);
         2.0 * self.lift_m
             + base_m.max(0.0)
-            + mountains_km * 1.6e3
+            + mountains_km * 1.7e3
             + (0.03 * self.radius_m).min(100.0)
     }
 
@@ -210,10 +211,11 @@ impl<'a> Relief<'a> {
             ground.peak_m = mountains_m * 0.08.lerp(1.0, belt * ground.land.smoothstep(low, high));
             ground.height_m += 0.2 * ground.peak_m * octave.weight;
         }
-        match order {
-            ..0 => ground.add_continents(octave, terrain.continents_km * 1e3),
-            0..3 => ground.add_massif(octave, [1.0, 0.35, 0.06][order as usize]),
-            _ => {}
+        if order < 0 {
+            ground.add_continents(octave, terrain.continents_km * 1e3);
+        }
+        if order.abs() <= 2 {
+            ground.add_massif(octave, order);
         }
         if order == 2 {
             let above_plain = ground.peak_m * ground.loftiness().w / mountains_m;
@@ -243,11 +245,14 @@ impl<'a> Relief<'a> {
             ground.add_craters(octave, terrain.craters * share * firm);
         }
         if octave.cell_m < LARGEST_STONE_CELL_M {
-            let density = terrain.stones * (0.03 + 0.14 / (1.0 + 2.0 * octave.cell_m));
+            let density =
+                terrain.stones * ground.rubble * (0.05 + 0.3 / (1.0 + 1.5 * octave.cell_m));
             ground.add_stones(octave, density * firm * (1.0 - ground.stone));
+        } else if octave.cell_m < 8.0 * LARGEST_STONE_CELL_M {
+            ground.rubble *= 1.0 + 0.9 * octave.corners.other_noises().x;
         }
         if order < 8 && octave.index.is_multiple_of(2) {
-            let sharpness = (finest - octave.index as f64 - 2.5).clamp(0.0, 1.0);
+            let sharpness = (finest - octave.index as f64 - 3.5).clamp(0.0, 1.0);
             let height_m = (0.004 * octave.cell_m).min(0.04 * mountains_m);
             ground.add_cracks(octave, terrain.cracks * sharpness * height_m);
         }
