@@ -2,6 +2,7 @@
 
 mod galaxy;
 mod graph;
+mod import;
 mod march;
 mod raw_vulkan;
 mod row;
@@ -33,6 +34,8 @@ enum Benchmark {
     Galaxy(galaxy::Args),
     /// CPU time of the render graph, beside plain ash and vulkano-taskgraph
     Graph(graph::Args),
+    /// Importing a star catalogue, beside reading its lines
+    Import(import::Args),
     /// The galaxy march, beside the direct kernel
     March(march::Args),
     /// The sensor, beside a plain copy
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
     let rows = match benchmark {
         Benchmark::Galaxy(args) => galaxy::run(&args, &options),
         Benchmark::Graph(args) => graph::run(&args, &options),
+        Benchmark::Import(args) => import::run(&args),
         Benchmark::March(args) => march::run(&args, &options),
         Benchmark::Sensor(args) => sensor::run(&args, &options),
         Benchmark::Stars(args) => stars::run(&args, &options),

@@ -4,6 +4,7 @@ mod atlas;
 mod constellations;
 mod dust;
 mod dust_cube;
+mod exoplanets;
 mod globulars;
 mod maps;
 mod stars;
@@ -18,12 +19,16 @@ use clap::Parser;
 enum Command {
     /// Add a star catalogue to your mods folder
     ImportStars(stars::import::Args),
+    /// Add the NASA Exoplanet Archive's planets to your mods folder
+    ImportExoplanets(exoplanets::ImportArgs),
     /// Use a 3D extinction cube as the dust around the Sun
     ImportDust(dust_cube::Args),
     /// Rebuild the shipped constellation figures from their source
     PackConstellations(constellations::Args),
     /// Rebuild the shipped list of clusters, nebulae and galaxies from OpenNGC
     PackAtlas(atlas::Args),
+    /// Rebuild the shipped exoplanets from their source
+    PackExoplanets(exoplanets::PackArgs),
     /// Rebuild the shipped globular clusters from their sources
     PackGlobulars(globulars::Args),
     /// Rebuild the shipped star catalogue from its sources
@@ -37,6 +42,8 @@ enum Command {
 fn main() -> ExitCode {
     starlens::cli::exit_code(match Command::parse() {
         Command::ImportStars(args) => stars::import::run(&args),
+        Command::ImportExoplanets(args) => exoplanets::import(&args),
+        Command::PackExoplanets(args) => exoplanets::pack(&args),
         Command::ImportDust(args) => dust_cube::run(&args),
         Command::PackConstellations(args) => constellations::run(&args),
         Command::PackAtlas(args) => atlas::run(&args),

@@ -61,7 +61,7 @@ pub struct Args {
     #[arg(long, default_value = "", value_name = "TEXT")]
     only: String,
     /// The galaxy field: a shipped name or a file
-    #[arg(long, default_value = "v4", value_name = "NAME")]
+    #[arg(long, default_value = "milky-way", value_name = "NAME")]
     field: String,
     /// Where to join the journey, from 0 to 1
     #[arg(long, default_value_t = 0.0, value_name = "PROGRESS")]

@@ -1,8 +1,11 @@
 //! The present system as the eye sees it, described for the engine.
 
-use glam::{DVec3, UVec2};
+use glam::{DVec3, FloatExt, UVec2};
 use starlens_engine::files::{Assets, Problem};
+use starlens_engine::photometry::{METRES_PER_AU, REC709_LUMINANCE, SUN_ABSOLUTE_V};
 use starlens_engine::scene::bodies::{BodiesFrame, Body, Maps, SunDisc};
+use starlens_engine::sensor::blackbody_rgb;
+use starlens_engine::stars::SUN_K;
 
 use super::Observatory;
 use super::maps::{Loading, MapLibrary};
@@ -17,6 +20,24 @@ const PLANETS_WITHIN_M: f64 = 1e16;
 const LONGEST_DELAY_S: f64 = 86_400.0;
 /// A body's maps are fetched once its radius spans this many pixels.
 const MAPPED_FROM_PX: f64 = 0.5;
+
+/// Between these distances a sun's colour turns into that of its point among the stars.
+const SUN_TO_STAR_AU: [f64; 2] = [300.0, 3000.0];
+
+/// A system's light from a distance: its luminosity in Suns, times a colour of luminance 1.
+fn starlight(system: &System, distance_m: f64) -> DVec3 {
+    if system.host().is_sun() {
+        return DVec3::ONE;
+    }
+    let (host, star) = (system.host(), system.record(system.star));
+    // The Sun is drawn white, so other suns are tinted by how they differ from it.
+    let as_sun = blackbody_rgb(star.physics.temperature_k.unwrap_or(SUN_K)) / blackbody_rgb(SUN_K);
+    let [near_au, far_au] = SUN_TO_STAR_AU;
+    let remoteness = (distance_m / METRES_PER_AU).smoothstep(near_au, far_au);
+    let colour = as_sun.lerp(blackbody_rgb(host.temperature_k), remoteness);
+    let suns = 10_f64.powf(0.4 * (SUN_ABSOLUTE_V - host.absolute_magnitude_v));
+    colour * suns / colour.dot(REC709_LUMINANCE)
+}
 
 fn light_time_s(step_m: DVec3) -> f64 {
     (step_m.length() / METRES_PER_LIGHT_SECOND).min(LONGEST_DELAY_S)
@@ -110,7 +131,7 @@ impl Scenery {
             centre_m: sun_m,
             radius_m: system.record(system.star).radii_m().x,
             pole: system.orientation(system.star, observatory.now()) * DVec3::Z,
-            light: DVec3::ONE,
+            light: starlight(system, sun_m.length()),
         });
         self.frame.time_s = observatory.now().days() * 86_400.0;
         if sun_m.length() > PLANETS_WITHIN_M {

@@ -10,7 +10,8 @@ use starlens_engine::files::{Assets, BadValue, Problem, suggest};
 use starlens_engine::galaxy::Field;
 use starlens_engine::stars::{BANDS, CellStar};
 
-use super::stars::{Address, Catalogue, Generator, RealStar, StarFacts};
+use super::stars::{Address, Catalogue, Distance, Generator, RealStar, StarFacts};
+use super::worlds::Neighbourhood;
 use super::{BodyId, Instant, System, worlds};
 use crate::view::galaxy::GalaxyView;
 
@@ -134,7 +135,7 @@ impl Universe {
         let mut kept = locked(&self.galaxy.systems);
         let place = kept.iter().position(|system| system.host().designation == star.designation);
         let system = (place.and_then(|place| kept.remove(place)))
-            .unwrap_or_else(|| Arc::new(worlds::generate(star, self.galaxy.view.seed)));
+            .unwrap_or_else(|| Arc::new(self.generate(star)));
         kept.push_front(system.clone());
         kept.truncate(MOST_KEPT_SYSTEMS);
         system
@@ -164,6 +165,10 @@ impl Universe {
         if let Some(id) = self.home.find(name) {
             return Some((self.home.clone(), id));
         }
+        if let Some((star, planet)) = self.catalogue.find_planet(name) {
+            let system = self.system_of(&self.real_star(star, Instant::from_tick(0))?);
+            return system.find(planet).map(|id| (system, id));
+        }
         let name = name.trim();
         // A planet's letter is often written against its star's number.
         let last = name.char_indices().last().map(|(at, _)| at);
@@ -173,6 +178,11 @@ impl Universe {
             let id = system.find(body).filter(|_| system.star_name().is_some())?;
             Some((system, id))
         })
+    }
+
+    /// The name of every observed planet of another star. [`Self::find_body`] takes each.
+    pub fn known_planets(&self) -> impl Iterator<Item = &str> {
+        self.catalogue.known_planets().map(|(_, planet)| planet.name.as_str())
     }
 
     /// Up to `most` of the stars within `radius_pc` of a galactocentric place, the nearest first.
@@ -216,6 +226,16 @@ impl Universe {
         found.retain(|(distance_pc, _)| *distance_pc <= reach_pc);
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         found.iter().take(most).filter_map(|(_, nearby)| self.facts(nearby, now)).collect()
+    }
+
+    fn generate(&self, star: &StarFacts) -> System {
+        let real =
+            self.catalogue.find(&star.designation).filter(|_| star.distance != Distance::Generated);
+        let around = Neighbourhood {
+            known: real.and_then(|real| self.catalogue.planets_of(real)),
+            companion_pc: real.map_or(f64::INFINITY, |real| self.catalogue.companion_pc(real)),
+        };
+        worlds::generate(star, &around, self.galaxy.view.seed)
     }
 
     fn real_within(&self, from_sun_pc: DVec3, radius_pc: f64, now: Instant) -> Vec<(f64, Nearby)> {

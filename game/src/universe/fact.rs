@@ -54,19 +54,28 @@ impl System {
             (Some(_), None) => Some("None".to_owned()),
             (None, gases) => gases.clone(),
         };
-        let moons = self.ids().filter(|&other| other != id && self.family(other) == id).count();
+        let at_least = if physics.is_least_mass { "At least " } else { "" };
+        let children = || self.ids().filter(|&other| self.parent(other) == Some(id));
+        let count =
+            |basis| children().filter(|&it| self.record(it).physics.bases.body == basis).count();
+        let children = |basis, labels: [&'static str; 2]| {
+            let count = count(basis);
+            (labels[usize::from(id == self.star)], (count > 0).then(|| count.to_string()), basis)
+        };
         [
             ("Radius", Some(radius(radius_m, id == self.star)), bases.radius),
-            ("Mass", physics.mass_kg.map(mass), bases.mass),
+            ("Mass", physics.mass_kg.map(|kg| at_least.to_owned() + &mass(kg)), bases.mass),
             ("Gravity", physics.mass_kg.map(gravity), both),
             ("Temperature", physics.temperature_k.map(temperature), bases.temperature),
+            ("Drawn as", physics.imagined_as.clone(), Basis::Generated),
             ("Air", air, bases.the_rest),
             ("Orbits", parent.cloned(), bases.body),
             ("Semi-major axis", orbit.map(|it| length(it.semi_major_m)), bases.distance),
             ("Period", orbit.map(|it| duration(it.period_days)), bases.period),
             ("Eccentricity", orbit.map(|it| format!("{:.3}", it.eccentricity)), bases.eccentricity),
             ("Rotation", Some(rotation(spin_days, is_locked)), bases.the_rest),
-            ("Moons shown", (moons > 0).then(|| moons.to_string()), bases.the_rest),
+            children(Basis::Observed, ["Moons shown", "Known worlds"]),
+            children(Basis::Generated, ["Moons", "Imagined planets"]),
             ("Discovered", physics.discovery.clone(), Basis::Observed),
         ]
         .into_iter()

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DMat3, DQuat, DVec2, DVec3};
+use glam::{DMat3, DQuat, DVec2, DVec3, EulerRot};
 use serde::Deserialize;
 use sofars::consts::DJ00;
 use starlens_engine::files::BadValue;
@@ -123,6 +123,29 @@ impl Orbit {
 }
 
 impl Kepler {
+    /// An ellipse whose periapsis is the +x and whose pole is the +z of some axes.
+    pub(super) fn new(
+        shape: OrbitShape,
+        world_from_orbit: DQuat,
+        anomaly_at_j2000_rad: f64,
+    ) -> Self {
+        let [x, y, z] = DVec3::AXES.map(world_from_ecliptic);
+        let ecliptic_from_orbit =
+            DMat3::from_cols(x, y, z).transpose() * DMat3::from_quat(world_from_orbit);
+        let (node_rad, inclination_rad, periapsis_rad) =
+            ecliptic_from_orbit.to_euler(EulerRot::ZXZ);
+        Self {
+            epoch_jd: DJ00,
+            semi_major_km: shape.semi_major_m / 1e3,
+            eccentricity: shape.eccentricity,
+            inclination_deg: inclination_rad.to_degrees(),
+            node_deg: node_rad.to_degrees(),
+            periapsis_deg: periapsis_rad.to_degrees(),
+            mean_anomaly_deg: anomaly_at_j2000_rad.to_degrees(),
+            period_days: shape.period_days,
+        }
+    }
+
     fn offset_m(&self, days: f64) -> DVec3 {
         let turns = (days - (self.epoch_jd - DJ00)) / self.period_days;
         let anomaly = self.mean_anomaly_deg.to_radians() + turns * TAU;
@@ -147,6 +170,12 @@ impl Kepler {
 }
 
 impl Locked {
+    /// A circle.
+    pub(super) fn circular(radius_m: f64) -> Self {
+        let semi_major_km = radius_m / 1e3;
+        Self { semi_major_km, lead_deg: 0.0, eccentricity: 0.0, anomaly_deg: [0.0; 2] }
+    }
+
     fn offset_m(&self, rotation: &Rotation, days: f64) -> DVec3 {
         let Rotation::Iau(spin) = rotation else { return DVec3::ZERO };
         let anomaly = (self.anomaly_deg[0] + self.anomaly_deg[1] * days).to_radians();

@@ -3,11 +3,15 @@
 use serde::{Deserialize, Serialize};
 use starlens_engine::files::BadValue;
 
+use super::appearance::WorldKind;
+
 /// The constant of gravitation (CODATA 2018).
 pub const GRAVITATION_M3_KG_S2: f64 = 6.674_30e-11;
 /// Nominal masses (IAU 2015 B3).
 pub const SUN_KG: f64 = 1.327_124_4e20 / GRAVITATION_M3_KG_S2;
+/// Likewise.
 pub const EARTH_KG: f64 = 3.986_004e14 / GRAVITATION_M3_KG_S2;
+/// Likewise.
 pub const JUPITER_KG: f64 = 1.266_865_3e17 / GRAVITATION_M3_KG_S2;
 
 /// Where a figure comes from.
@@ -68,6 +72,8 @@ pub struct Physics {
     pub kind: Option<String>,
     /// Its mass.
     pub mass_kg: Option<f64>,
+    /// Whether that is only the least that its mass can be.
+    pub is_least_mass: bool,
     /// The mean over its ground, or over a giant's 1 bar level.
     pub temperature_k: Option<f64>,
     /// The air's pressure at the ground.
@@ -76,6 +82,12 @@ pub struct Physics {
     pub gases: Option<String>,
     /// When and how it was found, and who says so.
     pub discovery: Option<String>,
+    /// What it is drawn as, if it is real and nobody knows what it is like.
+    #[serde(skip)]
+    pub imagined_as: Option<String>,
+    /// How it is drawn, if its looks are generated.
+    #[serde(skip)]
+    pub world: Option<WorldKind>,
     /// Figures that are read from a file count as observed.
     #[serde(skip)]
     pub bases: Bases,

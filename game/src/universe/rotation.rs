@@ -83,9 +83,13 @@ impl Rotation {
 }
 
 impl Iau {
-    /// An even spin about a pole in world axes. It is eastward if the period is positive.
-    pub(super) fn steady(pole: DVec3, meridian_deg: f64, period_days: f64) -> Self {
-        let DVec3 { x, y, z } = icrf_from_world(pole);
+    /// An even eastward spin, from its pole and its prime meridian at J2000 in world axes.
+    pub(super) fn steady(pole: DVec3, meridian: DVec3, period_days: f64) -> Self {
+        let [pole, meridian] = [pole, meridian].map(icrf_from_world);
+        let DVec3 { x, y, z } = pole;
+        let node = DVec3::Z.cross(pole).normalize_or(DVec3::Y);
+        let meridian_deg =
+            libm::atan2(pole.cross(node).dot(meridian), node.dot(meridian)).to_degrees();
         Self {
             pole_ra_deg: [libm::atan2(y, x).to_degrees(), 0.0],
             pole_dec_deg: [libm::atan2(z, libm::hypot(x, y)).to_degrees(), 0.0],

@@ -15,17 +15,18 @@ use starlens::universe::stars::{
 };
 use starlens_engine::files::{Assets, Problem, create_atomically};
 
+use super::cells::Fault;
 use super::duplicates::Known;
 use super::observation::{Observation, Range};
-use super::report::{Report, Skip, Skipped};
-use super::row::{Fault, Row};
+use super::report::{Report, Skip};
+use super::row::Row;
 use super::schema::{Origin, Refusal, Schema, StatedUnits, has_coordinates};
 use super::{companions, distance, table};
 
 /// The arguments of `starlens-tools import-stars`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A HYG, Gaia archive or VizieR export: CSV or a FITS table, gzipped or not
+    /// A HYG, Gaia archive or VizieR export: CSV, VOTable or a FITS table, gzipped or not
     file: PathBuf,
     /// The mods folder to write to [default: in your data folder]
     #[arg(long, value_name = "DIR")]
@@ -56,24 +57,46 @@ struct Rows {
 
 /// Runs the command.
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let mods = args.mods.clone().or_else(Assets::default_mods_folder);
-    let mods = mods.context("this account has no data folder. Name a mods folder with --mods.")?;
-    let name = catalogue_name(&args.file);
-    let assets = Assets::with_mods(&mods)?;
-    let mut report = Report::default();
+    let (mods, mut report) = (mods_folder(args.mods.as_deref())?, Report::default());
     let rows = read(&args.file, args.units, &mut report)?;
-    // Archives give every export the same name, so only the same stars may replace an import.
-    let path = format!("{CATALOGUE_FOLDER}/{name}-{:08x}{CATALOGUE_SUFFIX}", fingerprint(&rows));
-    (report.written, report.replaced) = (mods.join(&path), assets.contains(&path));
-    if report.replaced {
-        StarFile::read(&assets.bytes(&path)?, &assets.origin(&path))?;
-    }
-    let catalogue = Catalogue::load_where(&assets, |other| other != path)?;
-    let mut file = convert(rows, &catalogue, &name, &mut report);
+    let to = Destination::new(&mods, &args.file, fingerprint(&rows))?;
+    (report.written, report.replaced) = (to.path, to.is_taken);
+    let mut file = convert(rows, &to.others, &catalogue_name(&args.file), &mut report);
     file.notice = format!("Imported from {}, whose terms apply.", args.file.display());
     create_atomically(&report.written, |to| file.write(to, Compression::fast()))
         .with_context(|| format!("{} cannot be written", report.written.display()))?;
     if args.json { cli::print_json(&report) } else { cli::print(report) }
+}
+
+/// The folder that was named, or else the user's own.
+pub fn mods_folder(named: Option<&Path>) -> anyhow::Result<PathBuf> {
+    let mods = named.map(Path::to_owned).or_else(Assets::default_mods_folder);
+    mods.context("this account has no data folder. Name a mods folder with --mods.")
+}
+
+/// Where an import goes.
+pub struct Destination {
+    /// The file to write.
+    pub path: PathBuf,
+    /// Whether the same import is already there.
+    pub is_taken: bool,
+    /// Every catalogue but that one.
+    pub others: Catalogue,
+}
+
+impl Destination {
+    /// Archives give every export the same name, so only the same stars, which have the same
+    /// `fingerprint`, may replace an import.
+    pub fn new(mods: &Path, source: &Path, fingerprint: u32) -> Result<Self, Problem> {
+        let (assets, name) = (Assets::with_mods(mods)?, catalogue_name(source));
+        let path = format!("{CATALOGUE_FOLDER}/{name}-{fingerprint:08x}{CATALOGUE_SUFFIX}");
+        let is_taken = assets.contains(&path);
+        if is_taken {
+            StarFile::read(&assets.bytes(&path)?, &assets.origin(&path))?;
+        }
+        let others = Catalogue::load_where(&assets, |other| other != path)?;
+        Ok(Self { path: mods.join(&path), is_taken, others })
+    }
 }
 
 fn fingerprint(rows: &Rows) -> u32 {
@@ -121,7 +144,7 @@ fn read(path: &Path, units: StatedUnits, report: &mut Report) -> Result<Rows, Pr
                     names: first_name..names.len() as u32,
                 });
             }
-            Err(Fault::Skip(why)) => report.skip(why, line),
+            Err(Fault::Skip(why)) => report.skipped.add(why, line),
             Err(Fault::Refuse(refusal)) => return Err(refuse(refusal).at_line(line)),
         }
         if entries.len() > MOST_STARS_IN_FILE || names.len() > i32::MAX as usize {
@@ -135,7 +158,7 @@ fn read(path: &Path, units: StatedUnits, report: &mut Report) -> Result<Rows, Pr
     entries.dedup_by(|later, first| {
         let is_repeat = later.star.id == first.star.id;
         if is_repeat {
-            report.skip(Skip::Repeated, later.line as usize);
+            report.skipped.add(Skip::Repeated, later.line as usize);
         }
         is_repeat
     });
@@ -150,25 +173,11 @@ fn check_assumptions(
     report: &Report,
 ) -> Result<(), Refusal> {
     let ra_remedy = "Say which with --ra-unit degrees or --ra-unit hours.";
-    let off_sky = report.skipped.get(&Skip::OffSky).map_or(0, |skipped| skipped.rows);
+    let off_sky = report.skipped.count(Skip::OffSky);
     if schema.ra.is_assumed && schema.origin == Origin::Hyg && off_sky * 10 > report.rows {
         return Err(("`ra` goes past 24, though HYG's is in hours".into(), ra_remedy));
     }
-    if let Some(Skipped { rows, first_line }) = report.skipped.get(&Skip::Unreadable)
-        && *rows > 1.max(report.rows / 10)
-    {
-        let cause =
-            format!("{rows} rows have text where a number belongs, the first on line {first_line}");
-        return Err((cause, "Save numbers plainly, as in -16.7."));
-    }
-    if entries.is_empty() {
-        let reasons: Vec<String> = report.reasons().collect();
-        let cause = match reasons.is_empty() {
-            true => "it has headings but no rows".into(),
-            false => format!("no row is usable: {}", reasons.join("; ")),
-        };
-        return Err((cause, "Export it again."));
-    }
+    report.skipped.check(report.rows, entries.len())?;
     if schema.ra.is_assumed && schema.origin == Origin::Other && could_be_hours {
         return Err((
             "`ra` has no unit and never passes 24, so it may be in hours".into(),

@@ -1,13 +1,14 @@
 //! `starlens-tools pack-stars` and `import-stars`: from catalogues to `.stars` files.
 
+pub mod cells;
 mod companions;
-mod distance;
-mod duplicates;
+pub mod distance;
+pub mod duplicates;
 pub mod import;
 mod neighbours;
-mod observation;
+pub mod observation;
 pub mod pack;
-mod report;
+pub mod report;
 mod row;
-mod schema;
+pub mod schema;
 pub mod table;

@@ -13,6 +13,8 @@ pub struct Neighbours {
     radius_rad: f32,
     /// The zone above the longitude, then the index of the direction.
     entries: Vec<(u64, u32)>,
+    /// Where each zone begins among the entries, so that a search stays within a few pages.
+    zone_starts: Vec<usize>,
 }
 
 impl Neighbours {
@@ -24,7 +26,9 @@ impl Neighbours {
         };
         let mut entries: Vec<_> = directions.enumerate().map(entry).collect();
         entries.par_sort_unstable();
-        Self { radius_rad, entries }
+        let start = |zone| entries.partition_point(|entry| entry.0 < key(zone, 0));
+        let zone_starts = (0..locate(Vec3::Y, radius_rad).0 + 3).map(start).collect();
+        Self { radius_rad, entries, zone_starts }
     }
 
     /// Every index, neighbours together. Searching in this order keeps to the cache.
@@ -45,11 +49,11 @@ impl Neighbours {
         };
         (zone - 1..=zone + 1).flat_map(move |zone| {
             spans.into_iter().flatten().flat_map(move |(west, east)| {
-                let from = |longitude| {
-                    self.entries.partition_point(|entry| entry.0 < key(zone, longitude))
-                };
+                let [start, end] = [zone, zone + 1].map(|zone| self.zone_starts[zone as usize]);
+                let entries = &self.entries[start..end];
+                let from = |longitude| entries.partition_point(|it| it.0 < key(zone, longitude));
                 let within = |first: usize| {
-                    let entries = self.entries[first..].iter().take(MOST_IN_ZONE);
+                    let entries = entries[first..].iter().take(MOST_IN_ZONE);
                     entries.take_while(move |entry| entry.0 <= key(zone, east))
                 };
                 let mut first = from(west);

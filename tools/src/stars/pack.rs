@@ -30,6 +30,16 @@ const MORE_NAMES: [(u64, &str); 6] = [
     (104217, "61 Cyg B"),
 ];
 
+/// The source gives some proper names to several stars. The brightest keeps such a name, but for
+/// these, which the IAU has given to a fainter one.
+const NAME_HOLDERS: [(&str, u64); 5] = [
+    ("Angetenar", 13288),
+    ("Atik", 17448),
+    ("Beemim", 20535),
+    ("Castula", 4422),
+    ("Terebellum", 98066),
+];
+
 /// The arguments of `starlens-tools pack-stars`.
 #[derive(clap::Args)]
 pub struct Args {
@@ -99,7 +109,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         notice: NOTICE.into(),
         names: labels(&stars, read_json(&args.celestial.join("starnames.json"))?),
         stars: stars.iter().zip(&ranges).map(|(star, &range)| star.record(range)).collect(),
-        duplicates: Vec::new(),
+        ..StarFile::default()
     };
     let (total, names) = (file.stars.len(), file.names.len());
     create_atomically(&args.output, |to| file.write(to, Compression::best()))
@@ -169,7 +179,15 @@ fn without_astrometry(feature: &Feature) -> Observation {
 
 fn labels(stars: &[Observation], names: BTreeMap<u64, Names>) -> Vec<Label> {
     let mut labels: Vec<(u64, String)> = MORE_NAMES.map(|(id, name)| (id, name.into())).into();
-    for (id, names) in names {
+    let index = |id| stars.binary_search_by_key(&id, |star| star.id).ok();
+    let mut named: Vec<_> = (names.iter())
+        .filter_map(|(&id, names)| Some((stars[index(id)?].magnitude_v, names.name.as_str(), id)))
+        .collect();
+    named.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let holders: BTreeMap<&str, u64> =
+        named.into_iter().map(|(_, name, id)| (name, id)).chain(NAME_HOLDERS).collect();
+    for (&id, names) in &names {
+        let proper = if holders.get(names.name.as_str()) == Some(&id) { &names.name } else { "" };
         // One entry of the source has the word "undefined" for its letter.
         let bayer = if names.bayer.len() > 3 { "" } else { &names.bayer };
         let without_index = bayer.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -179,11 +197,10 @@ fn labels(stars: &[Observation], names: BTreeMap<u64, Names>) -> Vec<Label> {
             .filter(|letter| !letter.is_empty() && !names.constellation.is_empty())
             .map(|letter| format!("{letter} {}", names.constellation));
         let others =
-            [&names.name, &names.gl, &names.hd].map(|name| name.replace(char::is_whitespace, " "));
+            [proper, &names.gl, &names.hd].map(|name| name.replace(char::is_whitespace, " "));
         labels.extend(
             designations.chain(others).filter(|name| !name.is_empty()).map(|name| (id, name)),
         );
     }
-    let index = |id| stars.binary_search_by_key(&id, |star| star.id).ok();
     labels.into_iter().filter_map(|(id, name)| Some((index(id)? as u32, name.into()))).collect()
 }

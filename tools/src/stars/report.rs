@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::schema::Refusal;
+
 /// Why a row was left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,6 +21,9 @@ pub enum Skip {
     OffSky,
     Impossible,
     Sun,
+    NoOrbit,
+    ImpossiblePlanet,
+    OtherSolution,
 }
 
 /// The rows left out for one reason.
@@ -27,6 +32,10 @@ pub struct Skipped {
     pub rows: usize,
     pub first_line: usize,
 }
+
+/// The rows left out, by reason.
+#[derive(Debug, Default, Serialize)]
+pub struct Skips(BTreeMap<Skip, Skipped>);
 
 /// The outcome. `rows` is `kept` and the skipped; `kept` is `added` and `merged`.
 #[derive(Debug, Default, Serialize)]
@@ -37,22 +46,48 @@ pub struct Report {
     pub merged: usize,
     /// How many of the added have no good parallax.
     pub estimated_distances: usize,
-    pub skipped: BTreeMap<Skip, Skipped>,
+    pub skipped: Skips,
     pub written: PathBuf,
     /// Whether the same stars had been imported from a file of this name.
     pub replaced: bool,
 }
 
-impl Report {
+impl Skips {
     /// Counts a row that was left out.
-    pub fn skip(&mut self, why: Skip, line: usize) {
-        let skipped = self.skipped.entry(why).or_insert(Skipped { rows: 0, first_line: line });
+    pub fn add(&mut self, why: Skip, line: usize) {
+        let skipped = self.0.entry(why).or_insert(Skipped { rows: 0, first_line: line });
         *skipped = Skipped { rows: skipped.rows + 1, first_line: skipped.first_line.min(line) };
     }
 
+    /// How many were left out for a reason.
+    pub fn count(&self, why: Skip) -> usize {
+        self.0.get(&why).map_or(0, |skipped| skipped.rows)
+    }
+
+    /// Refuses a table that gave nothing, or much of which could not be read.
+    pub fn check(&self, all_rows: usize, kept: usize) -> Result<(), Refusal> {
+        if let Some(Skipped { rows, first_line }) = self.0.get(&Skip::Unreadable)
+            && *rows > 1.max(all_rows / 10)
+        {
+            let cause = format!(
+                "{rows} rows have text where a number belongs, the first on line {first_line}"
+            );
+            return Err((cause, "Save numbers plainly, as in -16.7."));
+        }
+        if kept > 0 {
+            return Ok(());
+        }
+        let reasons: Vec<String> = self.reasons().collect();
+        let cause = match reasons.is_empty() {
+            true => "it has headings but no rows".into(),
+            false => format!("no row is usable: {}", reasons.join("; ")),
+        };
+        Err((cause, "Export it again."))
+    }
+
     /// Each reason, with its count and its first line.
-    pub fn reasons(&self) -> impl Iterator<Item = String> {
-        self.skipped.iter().map(|(why, Skipped { rows, first_line })| {
+    fn reasons(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(why, Skipped { rows, first_line })| {
             let why = match why {
                 Skip::NoPosition => "with no position",
                 Skip::NoMagnitude => "with no magnitude",
@@ -63,9 +98,20 @@ impl Report {
                 Skip::OffSky => "with coordinates off the sky",
                 Skip::Impossible => "with a magnitude, parallax or motion that no star has",
                 Skip::Sun => "for the Sun, which is drawn as a body",
+                Skip::NoOrbit => "with neither a period nor a semi-major axis",
+                Skip::ImpossiblePlanet => {
+                    "with a size, mass, orbit or temperature that nothing has"
+                }
+                Skip::OtherSolution => "with other figures for a planet that was kept",
             };
             format!("{rows} {why} (first on line {first_line})")
         })
+    }
+}
+
+impl fmt::Display for Skips {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.reasons().try_for_each(|reason| writeln!(f, "Skipped {reason}."))
     }
 }
 
@@ -82,7 +128,7 @@ impl fmt::Display for Report {
                 "{estimated_distances} new stars have no good parallax, so their distances are estimated."
             )?;
         }
-        self.reasons().try_for_each(|reason| writeln!(f, "Skipped {reason}."))?;
+        write!(f, "{}", self.skipped)?;
         write!(f, "{} {}", if self.replaced { "Replaced" } else { "Wrote" }, self.written.display())
     }
 }

@@ -5,9 +5,10 @@ use std::fmt::Write;
 
 use starlens::universe::stars::{greek_letter, interpolate};
 
+use super::cells::{Fault, whole_number};
 use super::observation::{Observation, UNKNOWN_B_V, astrometry};
 use super::report::Skip;
-use super::schema::{Naming, Origin, Quantity, Refusal, Schema};
+use super::schema::{Naming, Origin, Quantity, Schema};
 use super::table::{Table, Value};
 
 /// HYG's distance for a star that has none.
@@ -37,27 +38,6 @@ const B_V_BY_BP_RP: [(f64, f64); 9] = [
 ];
 const SOLAR_BP_RP: f64 = 0.82;
 
-/// What may part decimals or thousands.
-const MARKS: [char; 5] = [',', '.', '\'', '’', ' '];
-
-/// What stands in a cell for "nothing", in lower case.
-const BLANKS: [&str; 14] =
-    ["", "null", "nan", "none", "na", "n/a", "#n/a", "-", "--", "---", "~", "?", "\\n", "—"];
-
-/// Why a row gave no star.
-pub enum Fault {
-    /// The row is left out and counted.
-    Skip(Skip),
-    /// The file cannot be trusted.
-    Refuse(Refusal),
-}
-
-impl From<Skip> for Fault {
-    fn from(skip: Skip) -> Self {
-        Self::Skip(skip)
-    }
-}
-
 /// The row that a table is at.
 pub struct Row<'a> {
     pub table: &'a dyn Table,
@@ -80,7 +60,7 @@ impl Row<'_> {
         let (parallax_mas, parallax_error_mas) = self.parallax(magnitude_v)?;
         let motion = [self.quantity(schema.motion[0])?, self.quantity(schema.motion[1])?];
         let motion = motion.map(|motion| motion.unwrap_or(0.0));
-        let epoch_year = self.number(schema.epoch)?.unwrap_or(schema.epoch_year);
+        let epoch_year = self.table.number(schema.epoch)?.unwrap_or(schema.epoch_year);
         let radial_km_s = self.quantity(schema.radial_velocity)?.unwrap_or(0.0);
         if magnitude_v < -20.0 {
             return Err(Skip::Sun.into());
@@ -113,20 +93,20 @@ impl Row<'_> {
 
     /// What stands before the number in its Gaia designation, such as `Gaia DR2`.
     pub fn gaia_release(&self) -> Option<String> {
-        let designation = self.text(self.schema.designation?).ok()?;
+        let designation = self.table.text(self.schema.designation?).ok()?;
         let (release, _) = designation.rsplit_once(' ')?;
         release.starts_with("Gaia").then(|| release.to_owned())
     }
 
     /// Whether its right ascension is a plain number of at most 24.
     pub fn could_be_hours(&self) -> bool {
-        matches!(self.number(Some(self.schema.ra.column)), Ok(Some(ra)) if (0.0..=24.0).contains(&ra))
+        matches!(self.table.number(Some(self.schema.ra.column)), Ok(Some(ra)) if (0.0..=24.0).contains(&ra))
     }
 
     /// Appends the row's names, each ended by a newline.
     pub fn write_names(&self, names: &mut String) -> Result<(), Fault> {
         for &(column, naming) in &self.schema.names {
-            let text = self.text(column)?;
+            let text = self.table.text(column)?;
             if text.is_empty() {
                 continue;
             }
@@ -146,8 +126,8 @@ impl Row<'_> {
                 Naming::Tycho => writeln!(
                     names,
                     "TYC {text}-{}-{}",
-                    self.text(column + 1)?,
-                    self.text(column + 2)?
+                    self.table.text(column + 1)?,
+                    self.table.text(column + 2)?
                 ),
             };
         }
@@ -157,9 +137,9 @@ impl Row<'_> {
     fn photometry(&self) -> Result<(f64, f64), Fault> {
         let columns = &self.schema.photometry;
         let difference = |blue, red| -> Result<_, Fault> {
-            Ok(self.number(blue)?.zip(self.number(red)?).map(|(blue, red)| blue - red))
+            Ok(self.table.number(blue)?.zip(self.table.number(red)?).map(|(blue, red)| blue - red))
         };
-        let bp_rp = match self.number(columns.bp_rp)? {
+        let bp_rp = match self.table.number(columns.bp_rp)? {
             None => difference(columns.bp, columns.rp)?,
             found => found,
         };
@@ -169,11 +149,11 @@ impl Row<'_> {
             let x = bp_rp.unwrap_or(SOLAR_BP_RP).clamp(-0.5, 5.0);
             g - G_MINUS_V.iter().rfold(0.0, |sum, coefficient| sum * x + coefficient)
         };
-        let v = (self.number(columns.v)?)
-            .or(self.number(columns.g)?.map(from_g))
-            .or(self.number(columns.vt)?.map(|vt| vt - 0.09 * bt_vt.unwrap_or(0.7)))
-            .or(self.number(columns.hp)?);
-        let b_v = (self.number(columns.b_v)?)
+        let v = (self.table.number(columns.v)?)
+            .or(self.table.number(columns.g)?.map(from_g))
+            .or(self.table.number(columns.vt)?.map(|vt| vt - 0.09 * bt_vt.unwrap_or(0.7)))
+            .or(self.table.number(columns.hp)?);
+        let b_v = (self.table.number(columns.b_v)?)
             .or(bp_rp.map(|bp_rp| interpolate(&B_V_BY_BP_RP, bp_rp)))
             .or(bt_vt.map(|bt_vt| 0.85 * bt_vt))
             .or(difference(columns.b, columns.v)?);
@@ -184,7 +164,7 @@ impl Row<'_> {
     fn parallax(&self, magnitude_v: f64) -> Result<(f64, f64), Fault> {
         let schema = self.schema;
         let parallax_mas = self.quantity(schema.parallax)?;
-        let ratio = self.number(schema.parallax_over_error)?;
+        let ratio = self.table.number(schema.parallax_over_error)?;
         let error_mas = (self.quantity(schema.parallax_error)?)
             .or(parallax_mas.zip(ratio).map(|(parallax, ratio)| (parallax / ratio).abs()))
             .filter(|&error| error > 0.0);
@@ -230,11 +210,13 @@ impl Row<'_> {
             }),
             Value::Real(_) => None,
         };
-        match exact.ok_or_else(|| self.number(Some(column))) {
+        match exact.ok_or_else(|| self.table.number(Some(column))) {
             Ok(id) => Ok(id),
             Err(Ok(Some(id))) if id >= LARGEST_EXACT => {
-                let cause =
-                    format!("the identifier `{}` has lost its last digits", self.text(column)?);
+                let cause = format!(
+                    "the identifier `{}` has lost its last digits",
+                    self.table.text(column)?
+                );
                 Err(Fault::Refuse((
                     cause,
                     "Import the archive's own file: spreadsheets round such numbers.",
@@ -250,7 +232,7 @@ impl Row<'_> {
     fn angle(&self, quantity: Quantity, sexagesimal_scale: f64) -> Result<Option<f64>, Fault> {
         match self.quantity(Some(quantity)) {
             Err(Fault::Skip(skip)) => {
-                let angle = sexagesimal(&self.text(quantity.column)?).ok_or(skip)?;
+                let angle = sexagesimal(&self.table.text(quantity.column)?).ok_or(skip)?;
                 Ok(Some(angle * sexagesimal_scale))
             }
             plain => plain,
@@ -259,93 +241,8 @@ impl Row<'_> {
 
     fn quantity(&self, quantity: Option<Quantity>) -> Result<Option<f64>, Fault> {
         let Some(Quantity { column, scale, .. }) = quantity else { return Ok(None) };
-        Ok(self.number(Some(column))?.map(|number| number * scale))
+        Ok(self.table.number(Some(column))?.map(|number| number * scale))
     }
-
-    fn number(&self, column: Option<usize>) -> Result<Option<f64>, Fault> {
-        let Some(column) = column else { return Ok(None) };
-        let number = match self.table.value(column) {
-            Value::Integer(number) => number as f64,
-            Value::Real(number) => number,
-            Value::Text([]) => f64::NAN,
-            Value::Text(text) => match str::from_utf8(text.trim_ascii()).map(str::parse) {
-                Ok(Ok(number)) => number,
-                _ => self.unusual_number(column)?,
-            },
-        };
-        if number.is_infinite() {
-            return Err(Skip::Impossible.into());
-        }
-        Ok(Some(number).filter(|number| !number.is_nan()))
-    }
-
-    /// A number as a spreadsheet in some locale writes it.
-    fn unusual_number(&self, column: usize) -> Result<f64, Fault> {
-        let text = self.text(column)?.replace('−', "-");
-        let digits = text.trim_start_matches(['-', '+']);
-        let groups: Vec<&str> = digits.split(MARKS).collect();
-        let Some((_, whole)) = groups.split_last().filter(|_| !text.is_empty()) else {
-            return Ok(f64::NAN);
-        };
-        if groups.len() == 2
-            && text.contains(',')
-            && is_grouped(&groups)
-            && self.table.is_comma_separated()
-        {
-            let name = &self.table.columns()[column].name;
-            let cause = format!("`{name}` is `{text}`, whose comma may mark decimals or thousands");
-            return Err(Fault::Refuse((
-                cause,
-                "Save numbers with a decimal point and no grouping.",
-            )));
-        }
-        let last_mark = text.rfind(MARKS).filter(|&at| {
-            text[at..].starts_with([',', '.']) && text.matches(&text[at..=at]).count() == 1
-        });
-        let ungrouped = |text: &str| text.replace(MARKS, "");
-        let plain = match last_mark {
-            Some(at) if whole.len() == 1 || is_grouped(whole) => {
-                format!("{}.{}", ungrouped(&text[..at]), &text[at + 1..])
-            }
-            None if is_grouped(&groups) => ungrouped(&text),
-            _ => text,
-        };
-        plain.parse().map_err(|_| Skip::Unreadable.into())
-    }
-
-    /// A cell with its spaces tidied. It is empty if the cell stands for nothing.
-    fn text(&self, column: usize) -> Result<String, Fault> {
-        let text = match self.table.value(column) {
-            Value::Integer(number) => number.to_string(),
-            Value::Real(number) => number.to_string(),
-            Value::Text(text) => {
-                let not_utf8 =
-                    |_| Fault::Refuse(("it is not UTF-8 text".into(), "Save it as UTF-8."));
-                let words = str::from_utf8(text)
-                    .map_err(not_utf8)?
-                    .split(|c: char| c.is_whitespace() || c.is_control())
-                    .filter(|word| !word.is_empty());
-                words.collect::<Vec<_>>().join(" ")
-            }
-        };
-        let is_blank = BLANKS.iter().any(|blank| text.eq_ignore_ascii_case(blank));
-        Ok(if is_blank { String::new() } else { text })
-    }
-}
-
-/// A catalogue number without what a spreadsheet adds: `224,750` and `224750.0` give `224750`.
-fn whole_number(text: &str) -> String {
-    let digits = text.strip_suffix(".0").or(text.strip_suffix(",0")).unwrap_or(text);
-    let groups: Vec<&str> = digits.split(MARKS).collect();
-    if is_grouped(&groups) { groups.concat() } else { digits.to_owned() }
-}
-
-/// Whether these are thousands.
-fn is_grouped(groups: &[&str]) -> bool {
-    groups.len() > 1
-        && (1..=3).contains(&groups[0].len())
-        && !groups[0].starts_with('0')
-        && groups[1..].iter().all(|group| group.len() == 3)
 }
 
 /// Reads `06 45 08.9`, `-16:42:58` or `6h45m09s`. The sign covers the minutes, even after `-00`.

@@ -108,8 +108,9 @@ pub struct Photometry {
 /// What is wrong with a table's headings, and what to do.
 pub type Refusal = (String, &'static str);
 
-struct Headings<'a> {
-    columns: &'a [Column],
+/// A table's columns, found by name.
+pub struct Headings {
+    columns: Vec<Column>,
     keys: Vec<String>,
 }
 
@@ -208,13 +209,17 @@ impl Photometry {
     }
 }
 
-impl<'a> Headings<'a> {
-    fn new(columns: &'a [Column]) -> Self {
-        Self { columns, keys: columns.iter().map(|column| fold(&column.name)).collect() }
+impl Headings {
+    /// Names are folded to their letters and digits, in lower case.
+    pub fn new(columns: &[Column]) -> Self {
+        Self {
+            columns: columns.into(),
+            keys: columns.iter().map(|column| fold(&column.name)).collect(),
+        }
     }
 
     /// The column of the first of these names that the table has.
-    fn find(&self, names: &[&str]) -> Option<usize> {
+    pub fn find(&self, names: &[&str]) -> Option<usize> {
         names.iter().find_map(|name| self.keys.iter().position(|key| key == name))
     }
 
@@ -284,6 +289,19 @@ impl<'a> Headings<'a> {
         let vital = [RA, DEC, &["parallax", "plx"], &["dist"], &["vmag", "mag", "photgmeanmag"]];
         let names =
             vital.into_iter().filter_map(|names| Some(&self.columns[self.find(names)?].name));
+        self.refuse_repeats_of(names)
+    }
+
+    /// Refuses a table in which any two columns have one name.
+    pub fn refuse_any_repeat(&self) -> Result<(), Refusal> {
+        let names = self.columns.iter().map(|column| &column.name);
+        self.refuse_repeats_of(names.filter(|name| !name.is_empty()))
+    }
+
+    fn refuse_repeats_of<'a>(
+        &self,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Result<(), Refusal> {
         let mut repeated = names
             .filter(|&name| self.columns.iter().filter(|column| column.name == *name).count() > 1);
         repeated.next().map_or(Ok(()), |name| {

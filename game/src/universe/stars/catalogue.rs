@@ -1,5 +1,6 @@
 //! All real stars: the shipped catalogue and the imported ones, merged.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
@@ -11,6 +12,7 @@ use starlens_engine::stars::{COMPLETENESS_BINS, Completeness, StarList};
 use super::colour::interpolate;
 use super::file::{StarFile, StarRecord};
 use super::names::{rank, search_key, words};
+use super::{KnownPlanet, KnownPlanets};
 
 /// Where catalogues lie, among the shipped files or the mods.
 pub const CATALOGUE_FOLDER: &str = "data/stars";
@@ -18,6 +20,8 @@ pub const CATALOGUE_FOLDER: &str = "data/stars";
 pub const CATALOGUE_SUFFIX: &str = ".stars";
 /// The one that ships.
 pub const SHIPPED_CATALOGUE: &str = "data/stars/hipparcos.stars";
+/// The shipped stars that have known planets.
+pub const SHIPPED_EXOPLANETS: &str = "data/stars/exoplanets.stars";
 
 /// Stars brighter than each magnitude over the whole sky: Tycho-2 and UCAC4, as counted at
 /// hnsky.com/star_count.htm.
@@ -52,6 +56,10 @@ pub struct Catalogue {
     files: Vec<(String, StarFile)>,
     /// From a duplicate to the star that stands for it.
     merged: FxHashMap<RealStar, RealStar>,
+    /// For each star with planets, the file and the place there of their latest figures.
+    hosts: BTreeMap<RealStar, (usize, usize)>,
+    /// By search key.
+    planet_names: OnceLock<FxHashMap<String, (RealStar, String)>>,
     drawn: OnceLock<Arc<StarList>>,
     by_star: OnceLock<ByStar>,
 }
@@ -94,13 +102,60 @@ impl Catalogue {
         for file in 0..catalogue.files.len() {
             for (index, designation) in std::mem::take(&mut catalogue.files[file].1.duplicates) {
                 let duplicate = RealStar { file: file as u32, index };
-                let others = catalogue.numbered(&designation);
+                let others = catalogue.designated(&designation);
                 if let Some(original) = others.filter(|star| star.file != duplicate.file).min() {
                     catalogue.merge(duplicate, original);
                 }
             }
         }
-        catalogue
+        let mut hosts: Vec<_> = (catalogue.files.iter().enumerate())
+            .flat_map(|(file, (_, contents))| (0..contents.planets.len()).map(move |at| (file, at)))
+            .collect();
+        let entry = |(file, at): (usize, usize)| &catalogue.files[file].1.planets[at];
+        hosts.sort_by_key(|&place| &entry(place).1.as_of);
+        let star = |place: (usize, _)| RealStar { file: place.0 as u32, index: entry(place).0 };
+        let hosts = hosts.into_iter().map(|place| (catalogue.kept(star(place)), place)).collect();
+        Self { hosts, ..catalogue }
+    }
+
+    /// The stars that have this number or, if none has, this very name.
+    fn designated<'a>(&'a self, designation: &'a str) -> impl Iterator<Item = RealStar> {
+        let mut numbered = self.numbered(designation).peekable();
+        let by_name = numbered.peek().is_none().then(|| search_key(designation)).map(|key| {
+            let files = 0..self.files.len();
+            let alike = files.flat_map(|file| {
+                self.names_from(file, &key).take_while(|(name, _)| search_key(name) == key)
+            });
+            alike.filter(|(name, _)| *name == designation).map(|it| it.1).collect::<Vec<_>>()
+        });
+        numbered.chain(by_name.into_iter().flatten())
+    }
+
+    /// The latest that is published of a star's planets.
+    pub fn planets_of(&self, star: RealStar) -> Option<&KnownPlanets> {
+        self.hosts.get(&star).map(|&(file, at)| &self.files[file].1.planets[at].1)
+    }
+
+    /// Every observed planet, with its star.
+    pub fn known_planets(&self) -> impl Iterator<Item = (RealStar, &KnownPlanet)> {
+        let hosts = self.hosts.keys().filter_map(|&star| Some((star, self.planets_of(star)?)));
+        hosts.flat_map(|(star, known)| known.planets.iter().map(move |planet| (star, planet)))
+    }
+
+    /// An observed planet's star and its name as published, from that name in any usual spelling.
+    pub fn find_planet(&self, name: &str) -> Option<(RealStar, &str)> {
+        let entry = |(star, it): (_, &KnownPlanet)| (search_key(&it.name), (star, it.name.clone()));
+        let names = self.planet_names.get_or_init(|| self.known_planets().map(entry).collect());
+        names.get(&search_key(name)).map(|(star, name)| (*star, name.as_str()))
+    }
+
+    /// The distance from a star to the nearest other, at J2000.
+    pub fn companion_pc(&self, star: RealStar) -> f64 {
+        /// Nearer than this, two entries are one star that a catalogue has twice.
+        const SAME_PC: f32 = 1e-6;
+        let place_pc = self.record(star).position_pc;
+        let others = self.stars().map(|other| self.record(other).position_pc.distance(place_pc));
+        others.filter(|&pc| pc > SAME_PC).fold(f32::INFINITY, f32::min).into()
     }
 
     fn merge(&mut self, duplicate: RealStar, original: RealStar) {
@@ -146,12 +201,13 @@ impl Catalogue {
             let own = paired_with(entry.index, &by_star.names[file])
                 .map(|label| self.files[file].1.names[label as usize].1.to_string());
             for name in own.chain([self.designation(entry)]) {
-                if !names.contains(&name) {
+                if !names.iter().any(|other| search_key(other) == search_key(&name)) {
                     names.push(name);
                 }
             }
         }
-        names.sort_by_key(|name| rank(name));
+        let host = self.planets_of(star).map(|known| &known.host);
+        names.sort_by_key(|name| (rank(name), Some(name) != host));
         names
     }
 

@@ -25,6 +25,11 @@ pub fn kelvin_from_b_v(b_v: f64) -> f64 {
     interpolate(&SEQUENCE, b_v)
 }
 
+/// The inverse of [`kelvin_from_b_v`].
+pub fn b_v_from_kelvin(kelvin: f64) -> f64 {
+    interpolate(&SEQUENCE.map(|(b_v, kelvin)| (-kelvin, b_v)), -kelvin)
+}
+
 /// Follows straight lines between points in order of x, and holds the value at either end.
 pub fn interpolate(points: &[(f64, f64)], x: f64) -> f64 {
     let after = points.partition_point(|point| point.0 < x).clamp(1, points.len() - 1);

@@ -6,7 +6,7 @@ use sofars::consts::DAYSEC;
 use starlens_engine::galaxy::Field;
 use starlens_engine::photometry::{METRES_PER_AU, METRES_PER_PC, SUN_ABSOLUTE_V};
 use starlens_engine::stars::{
-    CellStar, Completeness, MOST_UNDONE_DEPTH, SUN_K, SUN_RADIUS_M, distance_modulus,
+    CellStar, Completeness, MOST_UNDONE_DEPTH, SUN_K, SUN_RADIUS_M, Tint, distance_modulus,
     sheet_dust_mag,
 };
 
@@ -59,7 +59,7 @@ pub struct StarFacts {
     pub nominal_absolute_v: f64,
     /// From its colour.
     pub temperature_k: f64,
-    /// That of a blackbody of this temperature and magnitude.
+    /// From its temperature and magnitude.
     pub radius_m: f64,
 }
 
@@ -122,7 +122,7 @@ impl StarFacts {
             absolute_magnitude_v,
             nominal_absolute_v: dimmed_v - sheet_dust_mag(at_j2000_pc),
             temperature_k: tint.kelvin(),
-            radius_m: tint.radius_m(absolute_magnitude_v),
+            radius_m: star_radius_m(tint, absolute_magnitude_v),
         }
     }
 
@@ -149,9 +149,18 @@ impl StarFacts {
             absolute_magnitude_v: star.absolute_v,
             nominal_absolute_v: star.absolute_v,
             temperature_k: star.tint.kelvin(),
-            radius_m: star.tint.radius_m(star.absolute_v),
+            radius_m: star_radius_m(star.tint, star.absolute_v),
         }
     }
+}
+
+/// The radius of a blackbody, but for red dwarfs, whose molecules hide much of their light in V.
+/// For those it is fitted to the usual radii from M0 to M8.
+pub fn star_radius_m(tint: Tint, absolute_v: f64) -> f64 {
+    const DWARFS_FROM_V: f64 = 7.0;
+    let coolness = ((4400.0 - tint.kelvin()) / 1600.0).clamp(0.0, 1.2);
+    let ln_swelling = if absolute_v > DWARFS_FROM_V { libm::pow(coolness, 2.2) } else { 0.0 };
+    tint.radius_m(absolute_v) * libm::exp(ln_swelling)
 }
 
 pub(super) fn extinction_from_sun_mag(field: &Field, heliocentric_pc: DVec3) -> f64 {

@@ -1,7 +1,8 @@
 //! The `.stars` file, which holds one catalogue.
 //!
 //! It is gzip around: a line `starlens-stars VERSION`, a line of JSON ([`Header`]), the records in
-//! order of identifier, then lines of `index TAB text` for the names and for the duplicates.
+//! order of identifier, then lines of `index TAB text` for the names, the duplicates and the
+//! planets, whose text is JSON.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use starlens_engine::files::Problem;
 use starlens_engine::stars::{ListedStar, PC_PER_YEAR_PER_KM_S, Tint};
 
+use super::KnownPlanets;
 use super::colour::kelvin_from_b_v;
 use super::names::search_key;
 
@@ -109,6 +111,8 @@ pub struct StarFile {
     pub names: Vec<Label>,
     /// Stars that another catalogue has too, each with its designation there.
     pub duplicates: Vec<Label>,
+    /// The stars that have known planets, in order of index. Each goes by its name as a host.
+    pub planets: Vec<(u32, KnownPlanets)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,12 +122,17 @@ struct Header {
     stars: usize,
     names: usize,
     duplicates: usize,
+    #[serde(default)]
+    hosts: usize,
 }
 
 impl StarFile {
     /// The designation of the star at an index, such as `HIP 32349`.
     pub fn designation(&self, index: usize) -> String {
-        format!("{} {}", self.prefix, self.stars[index].id)
+        match self.planets.binary_search_by_key(&index, |entry| entry.0 as usize) {
+            Ok(place) => self.planets[place].1.host.clone(),
+            Err(_) => format!("{} {}", self.prefix, self.stars[index].id),
+        }
     }
 
     /// Orders the names for searching.
@@ -135,13 +144,14 @@ impl StarFile {
     /// Writes the file.
     pub fn write(mut self, to: impl Write, compression: Compression) -> io::Result<()> {
         self.sort_names();
-        let Self { prefix, notice, stars, names, duplicates } = self;
+        let Self { prefix, notice, stars, names, duplicates, planets } = self;
         let header = Header {
             prefix,
             notice,
             stars: stars.len(),
             names: names.len(),
             duplicates: duplicates.len(),
+            hosts: planets.len(),
         };
         let mut to = io::BufWriter::new(GzEncoder::new(to, compression));
         writeln!(to, "{MAGIC} {VERSION}\n{}", serde_json::to_string(&header)?)?;
@@ -149,13 +159,16 @@ impl StarFile {
         for (index, text) in names.iter().chain(&duplicates) {
             writeln!(to, "{index}\t{}", text.replace(char::is_control, " "))?;
         }
+        for (index, known) in &planets {
+            writeln!(to, "{index}\t{}", serde_json::to_string(known)?)?;
+        }
         to.into_inner()?.finish().map(drop)
     }
 
     /// Reads a file. `origin` is its name in messages.
     pub fn read(bytes: &[u8], origin: &str) -> Result<Self, Problem> {
         let again =
-            "Remove it, then import its catalogue again with `starlens-tools import-stars`.";
+            "Remove it, then run `starlens-tools import-stars` or `import-exoplanets` again.";
         let most_bytes = MOST_UNPACKED_PER_BYTE * bytes.len() as u64 + MOST_LINE_BYTES;
         let mut from = BufReader::new(GzDecoder::new(bytes).take(most_bytes));
         let first = read_line(&mut from).unwrap_or_default();
@@ -184,11 +197,17 @@ impl StarFile {
             (0..count).map(|_| read_label(from, stars.len())).collect()
         };
         let (names, duplicates) = (labels(header.names)?, labels(header.duplicates)?);
+        let parse = |(index, json): Label| Ok((index, serde_json::from_str(&json)?));
+        let planets: Vec<(u32, KnownPlanets)> =
+            labels(header.hosts)?.into_iter().map(parse).collect::<io::Result<_>>()?;
+        if !planets.iter().all(|it| it.1.is_sound()) || !planets.is_sorted_by(|a, b| a.0 < b.0) {
+            return Err(io::Error::other("a planet is out of order or cannot exist"));
+        }
         // Reading to the end checks the gzip sum.
         if !from.fill_buf()?.is_empty() {
             return Err(io::Error::other("it goes on past its end"));
         }
-        Ok(Self { prefix: header.prefix, notice: header.notice, stars, names, duplicates })
+        Ok(Self { prefix: header.prefix, notice: header.notice, stars, names, duplicates, planets })
     }
 }
 
@@ -221,6 +240,7 @@ mod tests {
             stars: vec![star(7), star(u64::MAX - 1)],
             names: vec![(1, "Bélénos".into()), (0, "α Cen".into())],
             duplicates: vec![(0, "HIP 71683".into())],
+            planets: vec![(1, KnownPlanets { host: "HD 8574".into(), ..Default::default() })],
         };
         let mut bytes = Vec::new();
         file.clone().write(&mut bytes, Compression::fast()).unwrap();

@@ -5,6 +5,7 @@ mod colour;
 mod facts;
 mod file;
 mod generated;
+mod known_planets;
 mod names;
 mod partition;
 mod picker;
@@ -13,11 +14,13 @@ mod streamer;
 
 pub use catalogue::{
     CATALOGUE_FOLDER, CATALOGUE_SUFFIX, Catalogue, PUBLISHED_COUNTS, RealStar, SHIPPED_CATALOGUE,
+    SHIPPED_EXOPLANETS,
 };
-pub use colour::interpolate;
-pub use facts::{Distance, MAG_PER_OPTICAL_DEPTH, StarFacts};
+pub use colour::{b_v_from_kelvin, interpolate};
+pub use facts::{Distance, MAG_PER_OPTICAL_DEPTH, StarFacts, star_radius_m};
 pub use file::{Label, MOST_STARS_IN_FILE, StarFile, StarRecord};
 pub use generated::{Address, GENERATOR_VERSION, Generator, LuminosityFunction};
+pub use known_planets::{KnownPlanet, KnownPlanets};
 pub use names::greek_letter;
 pub(crate) use names::{rank, search_key, spelled_out};
 pub use picker::{EDGE_PENALTY_MAG, Picker};

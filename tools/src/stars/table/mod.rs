@@ -1,7 +1,8 @@
-//! Tables as users bring them: delimited text or FITS, perhaps gzipped, read a row at a time.
+//! Tables as users bring them: delimited text, VOTable or FITS, perhaps gzipped, read a row at a time.
 
 pub mod fits;
 mod text;
+mod votable;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -43,7 +44,7 @@ pub trait Table {
     fn is_whole(&self) -> bool;
     /// A cell of this row.
     fn value(&self, column: usize) -> Value<'_>;
-    /// This row's line in the file, or its number in a FITS table.
+    /// This row's line in the file, or its number in a FITS table or a VOTable.
     fn line(&self) -> usize;
     /// Whether commas part its cells, which leaves one within a number in doubt.
     fn is_comma_separated(&self) -> bool;
@@ -71,7 +72,7 @@ pub fn open(
         [] => refuse("it is empty", export),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => refuse("it is UTF-16 text", "Save it as UTF-8."),
         [b'P', b'K', 3, 4, ..] => refuse("it is a zip archive or a workbook", export),
-        [b'<', ..] => refuse("it is a VOTable or a web page", export),
+        [b'<', ..] => votable::open(path, io::Cursor::new(start).chain(from), is_header),
         first if first.starts_with(b"SIMPLE  =") => {
             fits::open(path, io::Cursor::new(start).chain(from), is_header)
         }
