@@ -13,6 +13,9 @@ uniform sampler3D deep_noise;
 const int DEEP_GLOWS = 3;
 const float DEEP_DUST_THINNING = 0.6;
 const vec3 DEEP_REDDENING = vec3(0.8, 1.0, 1.28);
+// Once a cloud's texels outgrow the pixels, it gathers into veils as the field's dust does, with
+// this many in its radius.
+const float DEEP_VEIL_SPACINGS = 4.0;
 // Scales every step.
 const float DEEP_STRIDE = FINE != 0 ? 0.5 : 1.5;
 // Light under this, in the sky image's unit, is not worth a ray through the dust. It is taken off
@@ -116,6 +119,12 @@ vec3 object_light(DeepObject object, vec3 pass_pc, vec3 direction, float along_p
         float middle_pc = done_pc + 0.5 * length_pc;
         float mip = log2(footprint_pc / object.texel_pc + 1e-3);
         vec4 slab = body_at(object, pass_pc + direction * middle_pc, mip) * length_pc;
+        float veiled = HAS_VEILS && object.height_pc == 0.0 ? field.veil_share * saturate(-0.3 - mip) : 0.0;
+        if (veiled > 0.0) {
+            float scale = DEEP_VEIL_SPACINGS * VEIL_SPACINGS_PC.y / object.half_box_pc.x;
+            vec3 from_pc = (pass_pc + direction * done_pc) * scale + 1000.0 * object.slot.x;
+            slab *= mix(1.0, veil_gain(from_pc, direction, length_pc * scale + 1e-3, footprint_pc * scale), veiled);
+        }
         vec3 glow = glow_before(chords, middle_pc);
         vec3 depth = slab.a * DEEP_REDDENING;
         vec3 kept = exp(-depth);

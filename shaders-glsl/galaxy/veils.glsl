@@ -25,6 +25,25 @@ float veil_density(vec2 across_pc, int veil, float pixel_pc) {
     return textureLod(field_veils, uv, mip).r * mix(1.0, close_up, VEIL_CLOSE_UP.y);
 }
 
+// The veils' density along a stretch much shorter than their spacing, over its mean.
+float veil_gain(vec3 from_pc, vec3 direction, float length_pc, float pixel_pc) {
+    vec3 start_pc = flattened_pc(from_pc), end_pc = flattened_pc(from_pc + direction * length_pc);
+    vec3 spacings_pc = VEIL_SPACINGS_PC.xyy, cosines = abs(direction * VEIL_AXES);
+    vec3 indices = round(0.5 * (start_pc + end_pc) / spacings_pc), veils_pc = indices * spacings_pc;
+    vec3 through = abs(smoothstep(-VEIL_HALF_THICKNESS_PC, VEIL_HALF_THICKNESS_PC, end_pc - veils_pc)
+        - smoothstep(-VEIL_HALF_THICKNESS_PC, VEIL_HALF_THICKNESS_PC, start_pc - veils_pc));
+    float beyond = VEIL_HALF_THICKNESS_PC / length_pc, path_pc = 0.0;
+    vec3 done = clamp((veils_pc - start_pc) / (end_pc - start_pc + 1e-9), -beyond, 1.0 + beyond);
+    [[unroll]] for (int family = 0; family < 3; family++) {
+        if (through[family] == 0.0) continue;
+        vec3 at_pc = mix(start_pc, end_pc, done[family]);
+        vec2 across_pc = vec2(at_pc[(family + 1) % 3], at_pc[(family + 2) % 3]);
+        path_pc += through[family] * spacings_pc[family] * cosines[family]
+            * veil_density(across_pc, 3 * int(indices[family]) + family, pixel_pc);
+    }
+    return path_pc / length_pc;
+}
+
 // V extinction per parsec of the layers at a point, with every band of their texture, and the gas.
 vec2 matter_at(vec3 position_pc, float pixel_pc) {
     Place place = place_at(position_pc);

@@ -12,10 +12,10 @@ buffer State { ExposureRecord state; };
 
 // A sample counts by the root of its radiance, so that black space around a galaxy counts little,
 // but no more than one of this radiance, so that a nucleus passing over the samples does not flicker.
-const float HEAVIEST_NW = 3000.0;
+const float HEAVIEST_NW = 10000.0;
 // Brighter skies than this raise the grey, and by this power of their level.
-const float FAINT_SKY_NW = 65.0;
-const float ADAPTATION = 0.92;
+const float FAINT_SKY_NW = 82.0;
+const float ADAPTATION = 0.98;
 // The contrast of a flat picture and of a wide-ranging one, whose spreads in stops are these.
 const vec2 CONTRASTS = vec2(1.6, 0.8);
 const vec2 SPREADS = vec2(0.5, 2.1);
