@@ -8,6 +8,7 @@ mod raw_vulkan;
 mod row;
 mod sensor;
 mod stars;
+mod terrain;
 mod upscale;
 
 use std::process::ExitCode;
@@ -42,6 +43,8 @@ enum Benchmark {
     Sensor(sensor::Args),
     /// Drawing point stars
     Stars(stars::Args),
+    /// Views of the ground in each kind of picture, a pan and a descent
+    Terrain(terrain::Args),
     /// Reconstruction, beside FSR 2
     Upscale(upscale::Args),
 }
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
         Benchmark::March(args) => march::run(&args, &options),
         Benchmark::Sensor(args) => sensor::run(&args, &options),
         Benchmark::Stars(args) => stars::run(&args, &options),
+        Benchmark::Terrain(args) => terrain::run(&args, &options),
         Benchmark::Upscale(args) => upscale::run(&args, &options),
     };
     let rows = rows.and_then(|rows| options.check_validation().map(|()| rows));

@@ -23,6 +23,8 @@ use starlens_engine::gpu::Gpu;
 use starlens_engine::graph::Runner;
 use starlens_engine::upscale::{Edges, Picture, Scale, Sharpness};
 
+pub use self::clip::median;
+pub use self::pictures::rmse;
 use crate::row::Row;
 use clip::{Clip, Contender, FRAMES, Footage, UNSCORED_FRAMES};
 use fsr::Fsr;

@@ -71,7 +71,7 @@ fn time(planetarium: &mut Planetarium, size: UVec2) -> Result<[f64; 3]> {
 }
 
 /// Over the colour channels of two RGBA8 pictures, in levels.
-fn rmse(picture: &[u8], reference: &[u8]) -> f64 {
+pub fn rmse(picture: &[u8], reference: &[u8]) -> f64 {
     // Alpha is opaque in both, so it adds nothing to the sum.
     let squares: u64 =
         picture.iter().zip(reference).map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2)).sum();

@@ -26,6 +26,9 @@ const ROWS_AT_UNIT_SCALE: f32 = 1080.0;
 const DAWN_S: f64 = 0.8;
 const DAWN_STOPS: f64 = 5.0;
 
+/// Within air Enhanced exposes this far under the meter, which would wash out a sunlit landscape.
+const LANDSCAPE_STOPS: f64 = 0.9;
+
 /// Whether a frame may wait for what it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Patience {
@@ -267,6 +270,8 @@ impl Stage {
         let sky_stops = view.sensor.sky_stops - DAWN_STOPS * (self.dawn_s / DAWN_S).powi(2);
         self.scenery.describe(observatory, view, shot.size);
         let bodies = self.scenery.frame();
+        let in_air = if view.sensor.is_enhanced() { bodies.air_depth() } else { 0.0 };
+        let compensation = view.sensor.compensation - LANDSCAPE_STOPS * in_air;
         let chart = self.chart.describe(&ChartInput {
             show: &Show { stars: view.show.stars && view.stars.budget > 0, ..view.show },
             viewpoint: &viewpoint,
@@ -296,7 +301,7 @@ impl Stage {
             chart,
             sensor: SensorFrame {
                 lens: view.lens,
-                settings: SensorSettings { sky_stops, ..view.sensor },
+                settings: SensorSettings { sky_stops, compensation, ..view.sensor },
                 output: shot.output,
                 tick: observatory.now().tick() as u64,
                 sun: bodies.sun_at_eye(),

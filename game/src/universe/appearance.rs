@@ -249,7 +249,7 @@ impl WorldKind {
             Self::Ocean => Terrain {
                 erosion: 1.0,
                 terraces: between("terraces", 0.0, 0.3),
-                stones: 0.3,
+                stones: 0.2,
                 sea: Some(Sea { fill: Fill::Water, cover: between("sea", 0.45, 0.78) }),
                 palette: Some(Palette {
                     plants: pick(seed, "plants", &PLANTS).into(),

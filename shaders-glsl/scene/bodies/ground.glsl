@@ -32,8 +32,8 @@ float strata(Ground ground, Hit hit) {
     return sum * (0.02 + 0.08 * terrain.terraces);
 }
 
-// A palette's colours, by height, slope and climate.
-vec3 painted_albedo(Ground ground, Hit hit) {
+// A palette's colours, by height, slope and climate; and how much of the ground is plants.
+vec4 painted_albedo(Ground ground, Hit hit) {
     PaletteParams palette = surface.palette;
     float high = terrain.sea == 0u ? smoothstep(-0.25, 0.12, ground.land + 0.1 * ground.climate + 0.25 * ground.peak_m * loftiness(ground).w / terrain.mountains_m)
                                    : smoothstep(0.0, 0.5, ground.height_m / terrain.mountains_m + 0.1 * ground.climate + 0.1);
@@ -46,23 +46,28 @@ vec3 painted_albedo(Ground ground, Hit hit) {
     float damp = 2.6 * palette.plant_cover - 1.0 + 0.6 * ground.climate + 0.45 * cos(7.2 * hit.up.z) - 0.8 * ground.land;
     damp = min(damp + 0.3 * ground.hollow, under_snow_m / 900.0 - 0.6) + 0.22 * ground.mottle;
     float grown = palette.plant_cover > 0.0 ? smoothstep(1.5, 5.0, ground.height_m + ground.mottle) : 0.0;
-    albedo = mix(albedo, mix(2.2 * palette.plants, palette.lowland, 0.18), grown * smoothstep(-0.35, 0.1, damp));
-    albedo = mix(albedo, palette.plants * exp(0.2 * ground.mottle), grown * smoothstep(0.25, 0.5, damp));
+    vec2 grass_and_forest = grown * smoothstep(vec2(-0.35, 0.3), vec2(0.1, 0.42), vec2(damp + 0.1 * ground.tufts.w));
+    albedo = mix(albedo, mix(2.0 * palette.plants, palette.lowland, saturate(0.2 - 0.1 * ground.mottle)), grass_and_forest.x);
+    albedo = mix(albedo, palette.plants * exp(ground.mottle * vec3(0.25, 0.15, 0.05)), grass_and_forest.y);
 
     albedo = mix(albedo, palette.rock * exp(strata(ground, hit) * vec3(0.8, 1.0, 1.2)), max(rock, 0.9 * ground.crack));
     float snow = smoothstep(80.0, -80.0, under_snow_m - 350.0 * ground.hollow + 70.0 * ground.mottle);
-    return mix(albedo, SNOW_ALBEDO * exp(-0.07 * ground.mottle), snow * (1.0 - 0.9 * rock));
+    albedo = mix(albedo, SNOW_ALBEDO * exp(-0.07 * ground.mottle), snow * (1.0 - 0.9 * rock));
+    return vec4(albedo, dot(grass_and_forest, vec2(0.4, 0.6)) * (1.0 - rock));
 }
 
-// A map's colour, with bare rock where it is steep. `wet` is how much of the map's texel is sea.
-vec3 mapped_albedo(Ground ground, Hit hit, MapPoint point, float wet) {
+// The same from a map, with bare rock where it is steep. `wet` is how much of the map's texel is sea.
+vec4 mapped_albedo(Ground ground, Hit hit, MapPoint point, float wet) {
     const vec3 SHORE_ALBEDO = vec3(0.1, 0.1, 0.05);
     vec3 albedo = (has(COLOUR) ? read_map(colour_map, point).rgb : vec3(1.0)) * surface.colour_gain;
     // The map is black under the sea.
     albedo = mix(albedo / max(1.0 - wet, 0.3), SHORE_ALBEDO, smoothstep(0.4, 0.9, wet));
-    float grey = terrain.sea == 0u ? luminance(albedo) * 1.1 : 0.15;
+    // Green is a patchwork of woods and drier clearings.
+    float plants = terrain.sea == 0u ? 0.0 : smoothstep(0.75, 1.2, albedo.g / (albedo.r + 0.002)) * smoothstep(0.2, 0.1, albedo.g);
+    albedo *= exp(plants * clamp(1.5 * ground.mottle, -0.7, 1.2) * vec3(0.6, 0.35, 0.3));
+    float grey = terrain.sea == 0u ? luminance(albedo) * 1.1 : 0.12, bare = bare_rock(ground);
     vec3 rock = mix(albedo, grey * vec3(1.06, 1.0, 0.92), terrain.sea == 0u ? 0.45 : 0.8);
-    return mix(albedo, rock * exp(strata(ground, hit)), bare_rock(ground)) * exp(-0.12 * ground.hollow);
+    return vec4(mix(albedo, rock * exp(strata(ground, hit)), bare) * exp(-0.12 * ground.hollow), plants * (1.0 - bare));
 }
 
 // What level ground would get from the sky, brought to a slope. At dusk most comes from the Sun's side.
@@ -90,10 +95,12 @@ Shaded shade_ground(Hit hit, vec3 to_eye) {
         vec2 tilt = 2.0 * (read_map(slopes_map, point).rg - 128.0 / 255.0);
         slope -= (tilt.x * point.east + tilt.y * point.north) * (terrain.first_octave == 0u ? 1.0 : 1.0 - relief);
     }
-    vec3 normal = normalize(level - (slope - level * dot(slope, level)));
-    vec3 albedo = weather.belts > 0.0 ? banded_albedo(hit.up, finest_octave(pixel_size(hit)))
+    vec4 cover = weather.belts > 0.0 ? vec4(banded_albedo(hit.up, finest_octave(pixel_size(hit))), 0.0)
         : surface.palette.is_given != 0u ? painted_albedo(ground, hit) : mapped_albedo(ground, hit, point, mapped_wet);
-    albedo = min(albedo * exp(0.11 * ground.mottle * (1.0 - 0.7 * ground.sand)) * exp(0.4 * ground.ejecta), max(albedo, 0.95));
+    float blotches = 0.11 * ground.mottle * (1.0 - 0.7 * ground.sand) + 0.4 * ground.ejecta + 0.5 * cover.a * ground.tufts.w;
+    vec3 albedo = min(cover.rgb * exp(blotches), max(cover.rgb, 0.95));
+    slope += 0.16 * cover.a * ground.tufts.xyz;
+    vec3 normal = normalize(level - (slope - level * dot(slope, level)));
 
     Daylight day = daylight_at(hit);
     float mu = dot(level, lights.to_sun), lit = max(dot(normal, lights.to_sun), 0.0), shade = cloud_shadow(hit, point);

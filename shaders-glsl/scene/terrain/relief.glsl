@@ -46,11 +46,13 @@ struct Ground {
     float hollow;
     float ejecta;
     float crack;
+    // The gradient and value of a noise at the scale of trees and tussocks.
+    vec4 tufts;
     vec3 real_slope;
 };
 
 const Ground LEVEL_GROUND = Ground(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, 0.0, vec4(0.0), vec4(0.0), vec3(0.0), vec4(0.0),
-                                   vec4(0.0), 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec3(0.0));
+                                   vec4(0.0), 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec4(0.0), vec3(0.0));
 
 // One octave at one place.
 struct Octave {
@@ -241,7 +243,7 @@ void add_octave(inout Ground ground, Octave octave, float finest) {
     if (terrain.craters > 0.0 && octave.index >= terrain.crater_octave && octave.cell_m > 1.0) {
         // Low plains are young lava, with fewer of the large scars.
         float age = octave.cell_m > 3000.0 ? mix(0.4, 1.1, smoothstep(-0.2, 0.05, ground.land)) : 0.6;
-        add_craters(ground, octave, terrain.craters * age * (1.0 - ground.sand));
+        add_craters(ground, octave, terrain.craters * age * (1.0 - ground.sand) * (1.0 - ground.stone));
     }
     // Stones lie in drifts.
     if (octave.cell_m >= LARGEST_STONE_CELL_M && octave.cell_m < 8.0 * LARGEST_STONE_CELL_M) ground.rubble *= 1.0 + 0.9 * octave.others.x;
@@ -265,7 +267,7 @@ Ground ground_at(vec3 nearby, float finest, vec3 to_eye) {
         ground.height_m += real.height_m;
         ground.real_slope = real.gradient / terrain.radius_m;
         ground.slope = ground.drain = lattice.from_body * ground.real_slope;
-        ground.peak_m = min(min(5.0 * real.spread_m, terrain.mountains_m), 1.5 * max(real.height_m, 0.0) + 8.0);
+        ground.peak_m = min(min(7.0 * real.spread_m + 60.0, terrain.mountains_m), 1.5 * max(real.height_m, 0.0) + 8.0);
     } else {
         ground.height_m -= terrain.continents_m * terrain.coast;
     }
@@ -281,10 +283,12 @@ Ground ground_at(vec3 nearby, float finest, vec3 to_eye) {
         octave.noise.xyz -= ground.up * dot(octave.noise.xyz, ground.up);
         add_octave(ground, octave, shown);
         ground.climate += octave.others.y * octave.weight * exp2(-0.45 * abs(index - 1.5));
+        if (octave.cell_m < 40.0) ground.tufts += octave.noise * octave.weight * exp2(0.25 * (index - shown));
         // Coarse blotches fade as the eye comes close, so that they do not add up without end.
         ground.mottle += octave.others.x * octave.weight * exp2(0.12 * (index - finest));
     }
     ground.slope *= lattice.from_body;
+    ground.tufts.xyz *= lattice.from_body;
     return ground;
 }
 

@@ -127,7 +127,7 @@ impl<'a> Relief<'a> {
                 ground.height_m += real.height_m;
                 ground.drain = turn * real.gradient / self.radius_m;
                 let most_m = self.mountains_m().min(1.5 * real.height_m.max(0.0) + 8.0);
-                ground.peak_m = (5.0 * real.spread_m).min(most_m);
+                ground.peak_m = (7.0 * real.spread_m + 60.0).min(most_m);
             }
             None => ground.height_m -= self.terrain.continents_km * 1e3 * self.coast,
         }
@@ -238,7 +238,7 @@ impl<'a> Relief<'a> {
             Some(2 | 11) => ground.add_dunes(octave, 0.018),
             _ => {}
         }
-        let firm = 1.0 - ground.sand;
+        let firm = (1.0 - ground.sand) * (1.0 - ground.stone);
         if octave.index >= self.crater_octave && octave.cell_m > 1.0 {
             let by_age = 0.4.lerp(1.1, ground.land.smoothstep(-0.2, 0.05));
             let share = if octave.cell_m > 3000.0 { by_age } else { 0.6 };
@@ -247,7 +247,7 @@ impl<'a> Relief<'a> {
         if octave.cell_m < LARGEST_STONE_CELL_M {
             let density =
                 terrain.stones * ground.rubble * (0.05 + 0.3 / (1.0 + 1.5 * octave.cell_m));
-            ground.add_stones(octave, density * firm * (1.0 - ground.stone));
+            ground.add_stones(octave, density * firm);
         } else if octave.cell_m < 8.0 * LARGEST_STONE_CELL_M {
             ground.rubble *= 1.0 + 0.9 * octave.corners.other_noises().x;
         }
