@@ -8,6 +8,7 @@ const float SCENE_UNIT_CD_M2 = 30000.0;
 // the grey and the contrast, and the logarithm keeps a nucleus or a nebula from burning out.
 const float SKY_SCALE_CD_M2 = 0.8 * SCENE_UNIT_CD_M2;
 const float SKY_GREY = 0.16;
+const float SKY_TINTING = 0.35;
 
 // The head of ExposureRecord in engine/src/sensor/exposure.rs.
 readonly buffer ExposureState {
@@ -47,5 +48,10 @@ float sky_lift(float cd_m2) {
 
 // For diffuse light from beyond the Solar System.
 vec3 expose_sky(vec3 cd_m2) {
-    return expose(is_enhanced() ? cd_m2 * sky_lift(luminance(cd_m2)) : cd_m2);
+    if (!is_enhanced()) return expose(cd_m2);
+    float grey_cd_m2 = max(luminance(cd_m2), 1e-20);
+    // Starlight's tints are deepened, but not a nebula's, which are deep already.
+    vec3 tint = max(cd_m2 / grey_cd_m2, 1e-6), off_grey = tint - 1.0;
+    tint = pow(tint, vec3(1.0 + SKY_TINTING / (1.0 + 4.0 * dot(off_grey, off_grey))));
+    return expose(tint * (grey_cd_m2 * sky_lift(grey_cd_m2) / luminance(tint)));
 }
