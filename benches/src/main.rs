@@ -1,5 +1,6 @@
 //! The `starlens-bench` command: times Starlens beside its peers, in one run.
 
+mod chart;
 mod galaxy;
 mod graph;
 mod import;
@@ -31,6 +32,8 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Benchmark {
+    /// Laying out and drawing the chart, beside its budget
+    Chart(chart::Args),
     /// The galaxy in flight, beside its settled picture
     Galaxy(galaxy::Args),
     /// CPU time of the render graph, beside plain ash and vulkano-taskgraph
@@ -52,6 +55,7 @@ enum Benchmark {
 fn main() -> ExitCode {
     let CommandLine { benchmark, json, options } = CommandLine::parse();
     let rows = match benchmark {
+        Benchmark::Chart(args) => chart::run(&args, &options),
         Benchmark::Galaxy(args) => galaxy::run(&args, &options),
         Benchmark::Graph(args) => graph::run(&args, &options),
         Benchmark::Import(args) => import::run(&args),

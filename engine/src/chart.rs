@@ -10,7 +10,7 @@
 use glam::{UVec2, Vec2};
 
 use crate::camera::Viewpoint;
-use crate::gpu::{Format, UiFrame};
+use crate::gpu::{Format, Sampler, UiFrame};
 use crate::graph::{Buffer, Graph, Image};
 use crate::shader::ShaderStruct;
 use crate::shader_struct;
@@ -149,6 +149,7 @@ pub fn draw(
         jitter_uv: viewpoint.jitter_px / viewpoint.render_size.as_vec2(),
         veiling: f32::from(!frame.ignores_veils),
     };
+    let sampler = Sampler::CLAMP.wrapping_if(viewpoint.wraps());
     let [mut lines, mut letters] = ["chart.lines", "chart.letters"].map(|name| {
         let mut layer = graph.image(name, Format::R32Uint, size);
         graph.clear("chart.clear", &mut layer);
@@ -158,8 +159,8 @@ pub fn draw(
         graph
             .compute("chart.strokes", "chart/strokes.comp")
             .read("strokes", &strokes)
-            .read("depth", inputs.depth)
-            .read("cover", inputs.cover)
+            .sample("depth", inputs.depth, sampler)
+            .sample("cover", inputs.cover, sampler)
             .modify("layer", &mut lines)
             .params("sheet", sheet)
             .uses::<Stroke>()
@@ -171,8 +172,8 @@ pub fn draw(
             .compute("chart.glyphs", "chart/glyphs.comp")
             .read("glyphs", &glyphs)
             .read("edges", &edges)
-            .read("depth", inputs.depth)
-            .read("cover", inputs.cover)
+            .sample("depth", inputs.depth, sampler)
+            .sample("cover", inputs.cover, sampler)
             .modify("layer", &mut letters)
             .params("sheet", sheet)
             .uses::<Glyph>()

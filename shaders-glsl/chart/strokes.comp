@@ -15,8 +15,10 @@ void main() {
     bool is_steep = abs(to.y - from.y) > abs(to.x - from.x);
     if (is_steep) from = from.yx, to = to.yx;
     float slope = to.x == from.x ? 0.0 : (to.y - from.y) / (to.x - from.x);
-    float reach = 0.5 * max(stroke.width_px, 1.0) + 0.5;
-    float band = reach * sqrt(1.0 + slope * slope);
+    // Its edge is as soft as a column's pixels are apart across it, so every column gets equal light.
+    float sharpness = sqrt(1.0 + slope * slope);
+    float reach = 0.5 * max(stroke.width_px, 1.0) + 0.5 / sharpness;
+    float band = reach * sharpness;
     int first_column = int(floor(min(from.x, to.x) - reach + 0.5));
     int columns = int(ceil(max(from.x, to.x) + reach - 0.5)) - first_column;
     int rows = int(ceil(2.0 * band));
@@ -27,7 +29,7 @@ void main() {
         ivec2 pixel = ivec2(column, int(floor(middle - band + 0.5)) + index % rows);
         vec2 centre = vec2(pixel) + 0.5;
         float along = nearest_along(from - centre, to - centre);
-        float covered = saturate(reach - distance(mix(from, to, along), centre)) * min(stroke.width_px, 1.0);
+        float covered = saturate((reach - distance(mix(from, to, along), centre)) * sharpness) * min(stroke.width_px, 1.0);
         if (is_steep) pixel = pixel.yx;
         if (covered == 0.0 || !find_pixel(pixel)) continue;
         float opacity = pow(covered, CODE_POWER) * mix(stroke.from.opacity, stroke.to.opacity, along)

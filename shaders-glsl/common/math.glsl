@@ -16,3 +16,12 @@ ivec2 wrapped(ivec2 texel, int width) {
     texel.x += texel.x < 0 ? width : texel.x >= width ? -width : 0;
     return texel;
 }
+
+// Four half floats in two words, each rounded to the nearest.
+uvec2 pack_halves(vec4 value) {
+    return uvec2(packHalf2x16(value.xy), packHalf2x16(value.zw));
+}
+
+vec4 unpack_halves(uvec2 halves) {
+    return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+}

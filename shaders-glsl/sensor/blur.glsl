@@ -37,10 +37,16 @@ float layer_share(float diameter_px) {
     return saturate((diameter_px * diameter_px - FINE) / (COARSE_DISK_PX * COARSE_DISK_PX - FINE));
 }
 
-// In a disk wider than 20 px, gaps open between the iris's samples. The layers are then read with
-// three taps at this radius, squared, which fills them.
+// In a wide disk, gaps open between the iris's samples. So each sample is this share of a mean of
+// 4×4 texels, whose four quarters lie at the squared radius below.
+float widening(float diameter_px) {
+    return saturate((abs(diameter_px) - 16.0) / 12.0);
+}
+const float WIDENING_PX2 = 8.0;
+
+// The layers are then read with three taps at this radius, squared, which smooths what is left.
 float fill_px2(float diameter_px) {
-    return max(0.01 * diameter_px * diameter_px - 4.2, 0.0);
+    return max(0.0028 * diameter_px * diameter_px - 1.9, 0.0);
 }
 
 int tile_index(ivec2 tile) {

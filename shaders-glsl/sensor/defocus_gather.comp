@@ -35,21 +35,45 @@ const uvec2 COPY_SIZE = gl_WorkGroupSize.xy + 2u * APRON;
 shared uvec2 copied[COPY_SIZE.x * COPY_SIZE.y];
 shared bool needs_copy;
 
+const uint LANES = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
+const uint CELLS = COPY_SIZE.x * COPY_SIZE.y;
+const uint ROUNDS = (CELLS + LANES - 1u) / LANES;
+
+// Mixes a cell with the four diagonally beside it, where they are about as blurred as it is.
+vec4 widened(uint index, vec4 own) {
+    uvec2 place = uvec2(index % COPY_SIZE.x, index / COPY_SIZE.x);
+    if (any(greaterThanEqual(place - 1u, COPY_SIZE - 2u)) || widening(own.a) == 0.0) return own;
+    vec4 around = 0.25 * (unpack_halves(copied[index - COPY_SIZE.x - 1u]) + unpack_halves(copied[index - COPY_SIZE.x + 1u])
+        + unpack_halves(copied[index + COPY_SIZE.x - 1u]) + unpack_halves(copied[index + COPY_SIZE.x + 1u]));
+    return vec4(mix(own.rgb, around.rgb, widening(own.a) * saturate(2.0 - abs(around.a - own.a))), own.a);
+}
+
+// The whole workgroup calls this.
 void copy_surroundings() {
-    const uint LANES = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
     vec2 origin = vec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) + (1.0 - float(APRON));
-    [[unroll]] for (uint first = 0u; first < copied.length(); first += LANES) {
-        uint index = min(first + gl_LocalInvocationIndex, copied.length() - 1u);
+    vec4 cells[ROUNDS];
+    [[unroll]] for (uint turn = 0u; turn < ROUNDS; turn++) {
+        uint index = turn * LANES + gl_LocalInvocationIndex;
         vec2 corner = origin + vec2(index % COPY_SIZE.x, index / COPY_SIZE.x);
-        vec4 mean = textureLod(halved, corner * blur.halved_texel_uv, 0.0);
-        if (index == first + gl_LocalInvocationIndex) copied[index] = uvec2(packHalf2x16(mean.rg), packHalf2x16(mean.ba));
+        cells[turn] = textureLod(halved, corner * blur.halved_texel_uv, 0.0);
+        if (index < CELLS) copied[index] = pack_halves(cells[turn]);
+    }
+    barrier();
+    [[unroll]] for (uint turn = 0u; turn < ROUNDS; turn++) {
+        cells[turn] = widened(turn * LANES + gl_LocalInvocationIndex, cells[turn]);
+    }
+    barrier();
+    [[unroll]] for (uint turn = 0u; turn < ROUNDS; turn++) {
+        uint index = turn * LANES + gl_LocalInvocationIndex;
+        if (index < CELLS) copied[index] = pack_halves(cells[turn]);
     }
 }
 
 // The radius, in halved texels, that comes out as a disk of this diameter.
 float reach_of(Pattern pattern, float diameter_px) {
     float diameter = max(diameter_px, COARSE_DISK_PX);
-    float radius = 0.25 * sqrt(diameter * diameter - 8.0 * fill_px2(diameter) - pattern.resampling_px2);
+    float filling_px2 = fill_px2(diameter) + WIDENING_PX2 * widening(diameter);
+    float radius = 0.25 * sqrt(diameter * diameter - 8.0 * filling_px2 - pattern.resampling_px2);
     return pattern.count == FEW.count ? radius : true_reach[int(radius * float(REACH_STEPS_PER_TEXEL) + 0.5)];
 }
 
@@ -62,8 +86,7 @@ vec4 tap(Pattern pattern, int index, float reach) {
     const float WHOLE = 8388608.0;
     precise vec2 rounded = fma(place, vec2(reach), vec2(gl_LocalInvocationID.xy + APRON) - 0.5) + WHOLE;
     uvec2 bits = floatBitsToUint(rounded);
-    uvec2 halves = copied[bits.y * COPY_SIZE.x + bits.x - floatBitsToUint(WHOLE) * (COPY_SIZE.x + 1u)];
-    return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+    return unpack_halves(copied[bits.y * COPY_SIZE.x + bits.x - floatBitsToUint(WHOLE) * (COPY_SIZE.x + 1u)]);
 }
 
 // A near texel's blur shows whatever is around it. A far one's shows only what is blurred enough

@@ -77,14 +77,8 @@ vec4 accumulate(ivec2 pixel) {
     return vec4(finite_light(sum / (1.0 + seen_weight + fresh_weight)), variance);
 }
 
-// History is rounded here, because an image store may truncate, and would darken it every frame.
-uvec2 pack_halves(vec4 colour) {
-    return uvec2(packHalf2x16(colour.rg), packHalf2x16(colour.ba));
-}
-
-vec4 unpack_halves(uvec2 halves) {
-    return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
-}
+// History is rounded with pack_halves, because an image store may truncate, and would darken it
+// every frame.
 
 #if TILE_RIM > 0
 // The picture is sharpened in shared memory on its way out. History is not.

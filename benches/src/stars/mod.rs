@@ -165,6 +165,6 @@ impl Bench {
     }
 }
 
-fn percentile(values: &mut [f64], percent: usize) -> f64 {
+pub fn percentile(values: &mut [f64], percent: usize) -> f64 {
     *values.select_nth_unstable_by((values.len() - 1) * percent / 100, f64::total_cmp).1
 }

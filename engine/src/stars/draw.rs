@@ -10,6 +10,7 @@ use super::sources::{BATCH_CELLS, BATCH_STARS, bytes_of};
 use super::{Cell, Limits, ListedStar, PointSource, StarsFrame, Tint};
 use crate::camera::Viewpoint;
 use crate::galaxy::Dust;
+use crate::gpu::Sampler;
 use crate::graph::{Buffer, Compute, Graph, Image, ShaderPass, intern};
 use crate::sensor::Exposure;
 
@@ -130,7 +131,7 @@ impl Stars {
             splat.generated(graph);
             graph
                 .compute("stars.resolve", "stars/resolve.comp")
-                .read("cover", around.cover)
+                .sample("cover", around.cover, Sampler::CLAMP.wrapping_if(viewpoint.wraps()))
                 .params("picture", picture)
                 .params("resolve", resolve)
                 .uses::<Spot>()

@@ -110,6 +110,7 @@ pub fn spot_of(page: &Page, centre_m: DVec3, reach_m: f64, least_pt: f64) -> (Sp
         direction,
         distance_m: (distance_m - reach_m).max(0.5 * distance_m),
         radius_px: (radius_px + 2.0 * page.px_per_pt).max(least_pt * page.px_per_pt),
+        claim: 1.0,
     };
     let heights = 2.0 * radius_px / page.size_px.min_element();
     (spot, 1.0 - heights.smoothstep(OBVIOUS_HEIGHTS[0], OBVIOUS_HEIGHTS[1]))

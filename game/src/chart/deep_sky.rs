@@ -8,16 +8,16 @@ use starlens_engine::photometry::METRES_PER_PC;
 
 use super::bodies::spot_of;
 use super::lettering::{Label, Spot};
-use super::magnitudes::{Glance, limit_v, presence};
+use super::magnitudes::{Glance, presence};
 use super::style::{self, Pen, Type};
 use super::{ChartInput, Sheet};
 use crate::atlas::DeepSky;
 use crate::universe::stars::Catalogue;
 
 /// They are named down to this much fainter than stars are.
-const GRACE_V: f64 = 2.0;
+const GRACE_V: f64 = 2.7;
 /// One that is only listed, and not drawn, must be this much brighter.
-const UNDRAWN_HANDICAP_V: f64 = 0.8;
+const UNDRAWN_HANDICAP_V: f64 = 1.7;
 const LEAST_RING_PT: f64 = 4.5;
 /// One that is drawn loses its ring as it grows through these radii, and then speaks for itself.
 const RINGED_UP_TO_PT: [f64; 2] = [7.0, 12.0];
@@ -52,8 +52,8 @@ impl Nebulae {
         Ok(Self { glances: objects.iter().map(glance).collect(), objects })
     }
 
-    pub fn name(&self, sheet: &mut Sheet, input: &ChartInput) {
-        let (page, eye_pc, limit_v) = (sheet.page, input.eye_pc(), limit_v(&sheet.page, input));
+    pub fn name(&self, sheet: &mut Sheet, input: &ChartInput, limit_v: f64) {
+        let (page, eye_pc) = (sheet.page, input.eye_pc());
         for object in Glance::bright(&self.glances, eye_pc, limit_v).map(|at| &self.objects[at]) {
             let offset_pc = object.heliocentric_pc() - eye_pc;
             if !page.may_show(offset_pc.normalize(), 0.0) {
@@ -75,9 +75,11 @@ impl Nebulae {
 }
 
 fn ring(sheet: &mut Sheet, label: Label, spot: Spot, is_drawn: bool) {
-    let Some((place_px, opacity)) = sheet.name_point(label, spot) else { return };
     let radius_pt = spot.radius_px / sheet.page.px_per_pt - 1.0;
     let is_small = radius_pt.smoothstep(RINGED_UP_TO_PT[1], RINGED_UP_TO_PT[0]);
+    // A large one leaves its middle to the stars that are there.
+    let spot = Spot { claim: is_small, ..spot };
+    let Some((place_px, opacity)) = sheet.name_point(label, spot) else { return };
     let mut dashed = |dashes: u32, opacity: f64| {
         let length_turns = (0.5 / f64::from(dashes)).min(DASH_PT / (TAU * radius_pt));
         for start in (0..dashes).map(|dash| f64::from(dash) / f64::from(dashes)) {

@@ -10,7 +10,7 @@ use crate::atlas::Object;
 use crate::universe::Constellation;
 
 /// A line stops this short of each star.
-const GAP_PT: f64 = 6.0;
+const GAP_PT: f64 = 5.5;
 /// Figures go as the eye leaves their stars behind, over these distances from the Sun.
 const LINES_WITHIN_PC: [f64; 2] = [400.0, 3000.0];
 /// Their names go sooner, once the shapes mean nothing.
@@ -68,7 +68,7 @@ pub fn draw(
 /// A straight line in space is part of a great circle from anywhere.
 fn join(sheet: &mut Sheet, pen: Pen, from: DVec3, to: DVec3) {
     let (gap, chord) = (GAP_PT * sheet.page.point_rad(), from.distance(to));
-    let gap = (gap / chord).min(0.3);
+    let gap = (gap / chord).min(0.17);
     let pen = pen.faded((chord / sheet.page.point_rad()).smoothstep(4.0, 12.0));
     let curve = Curve {
         space: Space::Sky,

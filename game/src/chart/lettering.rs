@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use starlens_engine::chart::{FRONT_DEPTH, Glyph};
 
 use super::Sheet;
-use super::room::{Block, Room, choose, opacity_of};
+use super::room::{Block, Choice, Room, choose, opacity_of};
 use super::style::{Colour, Type};
 use super::typesetter::{CAP_HEIGHT_EM, Run};
 
@@ -51,12 +51,14 @@ pub struct Spot {
     pub distance_m: f64,
     /// How far from it the label stands.
     pub radius_px: f64,
+    /// 1 if it needs its own point clear of labels, and keeps it so; 0 if not.
+    pub claim: f64,
 }
 
 impl Spot {
     /// Behind every body.
     pub fn on_sky(direction: DVec3, radius_px: f64) -> Self {
-        Self { direction, distance_m: f64::INFINITY, radius_px }
+        Self { direction, distance_m: f64::INFINITY, radius_px, claim: 1.0 }
     }
 }
 
@@ -108,14 +110,14 @@ impl Sheet {
         let point = Block::level(place_px, DVec2::ZERO);
         let clearance_px = self.room.clearance_px(&self.page, spot.direction, spot.distance_m);
         let room = Room::of_gap(&self.page, clearance_px);
-        let room = room.min(self.room.among_labels(&self.page, point));
+        let room = room.min(1.0.lerp(self.room.among_labels(&self.page, point), spot.claim));
         let presence = label.presence * room.min(Room::of_gap(&self.page, inset_px));
         if presence <= 0.0 {
             return None;
         }
         self.inscribe(Label { presence, ..label }, spot, place_px, clearance_px, &BESIDE);
         let half_px = DVec2::splat(POINT_PT * self.page.px_per_pt);
-        self.room.take(Block { half_px, ..point }, presence);
+        self.room.take(Block { half_px, ..point }, spot.claim, presence);
         Some((place_px, opacity_of(presence)))
     }
 
@@ -129,7 +131,7 @@ impl Sheet {
 
     /// Writes text centred on a place, if there is room. At no distance, nothing hides it.
     pub(super) fn write_at(&mut self, label: Label, place_px: DVec2, distance_m: f64) {
-        let spot = Spot { direction: self.page.ray(place_px), distance_m, radius_px: 0.0 };
+        let spot = Spot { distance_m, ..Spot::on_sky(self.page.ray(place_px), 0.0) };
         let clearance_px = self.room.clearance_px(&self.page, spot.direction, distance_m);
         self.inscribe(label, spot, place_px, clearance_px, &[DVec2::ZERO]);
     }
@@ -137,7 +139,7 @@ impl Sheet {
     /// Writes text centred on a place whatever is there, as opaque as it is present.
     pub(super) fn write_over(&mut self, label: Label, place_px: DVec2) {
         let setting = self.set(label);
-        self.room.take(Block::level(place_px, setting.half_px), label.presence);
+        self.room.take(Block::level(place_px, setting.half_px), 1.0, label.presence);
         self.print(&setting, label.colour, label.presence, FRONT_DEPTH, |along_px| {
             (place_px + DVec2::X * along_px, DVec2::X)
         });
@@ -188,9 +190,12 @@ impl Sheet {
             let uprightness = (50.0 * lean.abs() - 4.0).clamp(-1.0, 1.0);
             Some((arc, rooms.fold(fit.min(uprightness), f64::min)))
         });
-        if let Some((arc, share)) = choose(arcs) {
+        let Choice { chosen, held } = choose(arcs);
+        for (arc, firmness) in held.into_iter().flatten() {
+            blocks(arc).for_each(|block| self.room.take(block, firmness, label.presence));
+        }
+        if let Some((arc, share)) = chosen {
             let presence = label.presence * share;
-            blocks(arc).for_each(|block| self.room.take(block, presence));
             let opacity = self.fades.limited(&setting.run, opacity_of(presence));
             self.print(&setting, label.colour, opacity, 0.0, |along_px| arc.at(along_px));
         }
@@ -227,10 +232,13 @@ impl Sheet {
             let by_bodies = probes.iter().map(|&along| Room::of_gap(&page, gap_px(along)));
             (block, by_bodies.fold(room, f64::min))
         });
-        let Some((block, share)) = choose(places) else { return };
+        let Choice { chosen, held } = choose(places);
+        for (block, firmness) in held.into_iter().flatten() {
+            self.room.take(block, firmness, label.presence);
+        }
+        let Some((block, share)) = chosen else { return };
         let presence = label.presence * share * Room::within_page(&page, block);
         if presence > 0.0 {
-            self.room.take(block, presence);
             let opacity = self.fades.limited(&setting.run, opacity_of(presence));
             self.fades
                 .written

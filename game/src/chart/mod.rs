@@ -157,15 +157,16 @@ impl Chart {
         grids::name_compass_points(sheet, input);
         bodies::name(sheet, input, &self.members);
         arms::draw(sheet, input, &mut self.text);
-        self.stars.name(sheet, input, 0..LEADING_STARS);
         if show.labels && show.stars {
+            let limit_v = magnitudes::limit_v(&page, input);
+            self.stars.name(sheet, input, limit_v, 0..LEADING_STARS);
             let nebulae = self.nebulae.get_or_insert_with(|| {
                 let loaded = Nebulae::load(&self.assets, input.observatory.universe().catalogue());
                 loaded.map_err(|problem| self.problem = Some(problem)).unwrap_or_default()
             });
-            nebulae.name(sheet, input);
+            nebulae.name(sheet, input, limit_v);
+            self.stars.name(sheet, input, limit_v, LEADING_STARS..usize::MAX);
         }
-        self.stars.name(sheet, input, LEADING_STARS..usize::MAX);
         orbits::draw(sheet, input, &self.members);
         figures::draw(sheet, input, &self.constellations, &mut self.directions);
         grids::draw(sheet, input, &mut self.text);

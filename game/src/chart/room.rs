@@ -82,16 +82,33 @@ pub fn opacity_of(presence: f64) -> f64 {
     1.0 - ((1.0 - presence) / (1.0 - UNSEEN_PRESENCE)).min(1.0).powi(3)
 }
 
-/// The first place with room, and how present a label is there.
-pub fn choose<Place>(places: impl Iterator<Item = (Place, f64)>) -> Option<(Place, f64)> {
-    let mut ousted = 1.0;
-    for (place, room) in places {
-        if room > 0.0 {
-            return Some((place, ousted * room));
+/// The most places that a label tries.
+const MOST_PLACES: usize = 9;
+
+/// Where a label goes, of the places that it tried.
+pub struct Choice<Place> {
+    /// The first place with room, and how present the label is there.
+    pub chosen: Option<(Place, f64)>,
+    /// Each place with how firmly to hold it. A label that is about to move holds both ends of the
+    /// move, or another would flash into the one that it leaves.
+    pub held: [Option<(Place, f64)>; MOST_PLACES],
+}
+
+/// Tries places, each with its room, until one is clear.
+pub fn choose<Place: Copy>(places: impl Iterator<Item = (Place, f64)>) -> Choice<Place> {
+    let mut choice = Choice { chosen: None, held: [None; MOST_PLACES] };
+    let (mut ousted, mut wanted) = (1.0, 1.0);
+    for (held, (place, room)) in choice.held.iter_mut().zip(places) {
+        *held = Some((place, wanted * (1.0 + room).min(1.0))).filter(|held| held.1 > 0.0);
+        if room > 0.0 && choice.chosen.is_none() {
+            choice.chosen = Some((place, ousted * room));
         }
-        ousted *= -room;
+        (ousted, wanted) = (ousted * -room, wanted * (1.0 - room).min(1.0));
+        if wanted == 0.0 {
+            break;
+        }
     }
-    None
+    choice
 }
 
 impl Room {
@@ -117,9 +134,9 @@ impl Room {
         }
     }
 
-    /// Holds a block for something that is this present.
-    pub fn take(&mut self, block: Block, presence: f64) {
-        self.taken.push((block, block.rise_px(), (presence / UNSEEN_PRESENCE).min(1.0)));
+    /// Holds a block, with a firmness up to 1, for something that is this present.
+    pub fn take(&mut self, block: Block, firmness: f64, presence: f64) {
+        self.taken.push((block, block.rise_px(), firmness * (presence / UNSEEN_PRESENCE).min(1.0)));
     }
 
     /// The room that a block has among those taken.

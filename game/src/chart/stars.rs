@@ -7,7 +7,7 @@ use glam::FloatExt;
 use starlens_engine::stars::ListedStar;
 
 use super::lettering::{Label, Spot};
-use super::magnitudes::{Glance, limit_v, presence};
+use super::magnitudes::{Glance, presence};
 use super::style::{self, Type};
 use super::{ChartInput, Sheet};
 use crate::universe::stars::{Catalogue, RealStar};
@@ -37,20 +37,28 @@ pub struct Notables {
     stars: Vec<Notable>,
     glances: Vec<Glance>,
     glanced_years: f64,
+    /// The present system's star, which is named among its bodies.
+    host: (String, Option<RealStar>),
 }
 
 impl Notables {
     /// Names those whose `ranks` from Earth are given.
-    pub fn name(&mut self, sheet: &mut Sheet, input: &ChartInput, ranks: Range<usize>) {
-        if !(input.show.labels && input.show.stars) {
-            return;
-        }
+    pub fn name(
+        &mut self,
+        sheet: &mut Sheet,
+        input: &ChartInput,
+        limit_v: f64,
+        ranks: Range<usize>,
+    ) {
         let (catalogue, years) =
             (input.observatory.universe().catalogue(), input.years_since_j2000());
         self.refresh(catalogue, years);
-        let (page, eye_pc, limit_v) = (sheet.page, input.eye_pc(), limit_v(&sheet.page, input));
-        // The present star is named as a body.
-        let host = input.scenery.frame().sun.map(|_| &input.observatory.system().host().name);
+        let (page, eye_pc) = (sheet.page, input.eye_pc());
+        let (host, is_host_a_body) =
+            (input.observatory.system().host(), input.scenery.frame().sun.is_some());
+        if self.host.0 != host.designation {
+            self.host = (host.designation.clone(), catalogue.find(&host.designation));
+        }
         let ranks = ranks.start.min(self.stars.len())..ranks.end.min(self.stars.len());
         for index in Glance::bright(&self.glances[ranks.clone()], eye_pc, limit_v) {
             let Notable { star, listed, title } = &mut self.stars[ranks.start + index];
@@ -59,8 +67,8 @@ impl Notables {
             if !page.may_show(direction, 0.0) || !listed.shows_from(distance_pc) {
                 continue;
             }
-            let title = title.get_or_insert_with(|| catalogue.names(*star).swap_remove(0));
-            if Some(&*title) != host {
+            let title = title.get_or_insert_with(|| typeset(&catalogue.names(*star)[0]));
+            if Some(*star) != self.host.1.filter(|_| is_host_a_body) {
                 let magnitude_v = listed.magnitude_from(distance_pc);
                 let label = label(title, magnitude_v, limit_v, input.show.constellations);
                 let radius_pt = (5.5 - 0.9 * magnitude_v).clamp(3.0, 9.0);
@@ -97,12 +105,21 @@ fn notables(catalogue: &Catalogue) -> Vec<Notable> {
     stars.into_iter().take(MOST_NOTABLE).map(notable).collect()
 }
 
+/// Raises the index of a Bayer letter: `π4 Ori` becomes `π⁴ Ori`.
+fn typeset(name: &str) -> String {
+    let raised = |letter: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(letter.to_digit(10)? as usize);
+    name.chars().map(|letter| raised(letter).filter(|_| is_bayer(name)).unwrap_or(letter)).collect()
+}
+
+fn is_bayer(name: &str) -> bool {
+    name.starts_with(|letter| ('α'..='ω').contains(&letter))
+}
+
 fn label(title: &str, magnitude_v: f64, limit_v: f64, has_figures: bool) -> Label<'_> {
-    let is_bayer = title.starts_with(|letter| ('α'..='ω').contains(&letter));
-    let is_proper = !is_bayer && !title.contains(|letter: char| letter.is_ascii_digit());
+    let is_proper = !is_bayer(title) && !title.contains(|letter: char| letter.is_ascii_digit());
     let magnitude_v = magnitude_v + if is_proper { 0.0 } else { UNNAMED_HANDICAP_V };
     // As in an atlas, a letter is enough where the figure says whose it is.
-    let letter = title.split_once(' ').filter(|_| is_bayer && has_figures);
+    let letter = title.split_once(' ').filter(|_| is_bayer(title) && has_figures);
     let brightness = magnitude_v.smoothstep(limit_v, limit_v - BRIGHT_NAME_V);
     Label {
         text: letter.map_or(title, |(letter, _)| letter),
