@@ -11,7 +11,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 use starlens::cli::{GlobalOptions, parse_size};
 use starlens::planetarium::{Patience, Planetarium, Shot};
-use starlens::view::ViewArgs;
+use starlens::view::View;
 use starlens_engine::camera::{Camera, Viewpoint};
 use starlens_engine::galaxy::Pace;
 
@@ -46,8 +46,9 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<Vec<Row>> {
     // Hidden stars still take their light out of the glow, as they do for a player.
     let bare =
         ["show.stars=false", "show.bodies=false", "picture.edges=off", "stars.budget=100000"];
-    let sets = bare.into_iter().map(String::from).chain(args.sets.iter().cloned()).collect();
-    let view = ViewArgs { view: "earth-orbit".to_owned(), sets }.load(&assets)?;
+    let sets: Vec<_> =
+        bare.into_iter().map(String::from).chain(args.sets.iter().cloned()).collect();
+    let view = View::load(&assets, "earth-orbit", &sets)?;
     options.on_gpu(|gpu| {
         let mut planetarium = Planetarium::on(gpu, assets, &view, Patience::Exact)?;
         let mut flights =
