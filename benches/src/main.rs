@@ -3,7 +3,7 @@
 mod chart;
 mod galaxy;
 mod graph;
-mod import;
+mod interface;
 mod march;
 mod raw_vulkan;
 mod row;
@@ -38,8 +38,8 @@ enum Benchmark {
     Galaxy(galaxy::Args),
     /// CPU time of the render graph, beside plain ash and vulkano-taskgraph
     Graph(graph::Args),
-    /// Importing a star catalogue, beside reading its lines
-    Import(import::Args),
+    /// CPU time of the panels
+    Interface,
     /// The galaxy march, beside the direct kernel
     March(march::Args),
     /// The sensor, beside a plain copy
@@ -58,7 +58,7 @@ fn main() -> ExitCode {
         Benchmark::Chart(args) => chart::run(&args, &options),
         Benchmark::Galaxy(args) => galaxy::run(&args, &options),
         Benchmark::Graph(args) => graph::run(&args, &options),
-        Benchmark::Import(args) => import::run(&args),
+        Benchmark::Interface => interface::run(&options),
         Benchmark::March(args) => march::run(&args, &options),
         Benchmark::Sensor(args) => sensor::run(&args, &options),
         Benchmark::Stars(args) => stars::run(&args, &options),

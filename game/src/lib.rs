@@ -5,10 +5,12 @@
 pub mod atlas;
 pub mod chart;
 pub mod cli;
+pub mod controls;
 pub mod observatory;
 pub mod photo;
 pub mod planetarium;
 pub mod profile;
+pub mod settings;
 pub mod store;
 pub mod tour;
 pub mod ui;

@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec2, DVec3};
 use starlens::observatory::{Helm, Observatory, Target};
+use starlens::universe::frames::unit_from_degrees;
 use starlens::universe::{Clock, Position};
 use starlens::view::View;
 use starlens_engine::camera::Projection;
@@ -11,6 +12,7 @@ use starlens_tests::universe;
 
 const FRAME_S: f64 = 1.0 / 60.0;
 const FOV_RAD: f64 = 1.1;
+const NEBULA_PC: DVec3 = DVec3::new(-8500.0, -100.0, 190.0);
 
 fn view(sets: &str) -> View {
     let sets: Vec<_> =
@@ -58,8 +60,10 @@ fn travel(observatory: &mut Observatory, what: &str) {
     let (cut, mut seconds) = (observatory.cut(), 0.0);
     while observatory.is_travelling() {
         let (before, start) = (orientation(observatory), observatory.eye());
-        let room_m =
-            |it: &Observatory| it.height_above().map_or(f64::INFINITY, |(_, height_m)| height_m);
+        let room_m = |it: &Observatory| {
+            let from_nebula_m = it.eye().metres_from(Position::from_pc(NEBULA_PC)).length();
+            it.height_above().map_or(from_nebula_m, |(_, height_m)| height_m)
+        };
         let before_m = room_m(observatory);
         observatory.advance(FRAME_S);
         seconds += FRAME_S;
@@ -119,11 +123,9 @@ fn a_trip_goes_round_whatever_is_in_its_way() {
         observatory.land(&target(&observatory, name), Some(place_deg));
         travel(&mut observatory, name);
         assert!(observatory.is_standing() && (clearance_m(&observatory) - 2.0).abs() < 0.01);
-        let [latitude_deg, longitude_deg] = observatory.ground_deg().unwrap();
-        let east_deg = (longitude_deg - place_deg[1]) * latitude_deg.to_radians().cos();
-        assert!(
-            (latitude_deg - place_deg[0]).abs() < 1e-4 && east_deg.to_radians().sin().abs() < 1e-6
-        );
+        let [wanted, reached] = [place_deg, observatory.ground_deg().unwrap()]
+            .map(|[latitude_deg, longitude_deg]| unit_from_degrees(longitude_deg, latitude_deg));
+        assert!(reached.distance(wanted) < 1e-6);
         let right = orientation(&observatory) * DVec3::X;
         assert!(right.dot(from_m(&observatory, name).normalize()).abs() < 0.01, "it is level");
     }
@@ -178,6 +180,23 @@ fn flight_slows_for_a_world_and_cannot_enter_it() {
 }
 
 #[test]
+fn neither_the_wheel_nor_the_clock_takes_the_eye_into_a_body() {
+    let mut behind_earth =
+        open("camera.body=Earth camera.from_noon_deg=180 camera.latitude_deg=-20");
+    behind_earth.follow(&target(&behind_earth, "Sun"));
+    behind_earth.wheel(3.0);
+    behind_earth.advance(1.0);
+    assert!(from_m(&behind_earth, "Earth").length() < 3e7);
+
+    let mut by_phobos = open("camera.body=Phobos camera.longitude_deg=90 camera.height_km=0.3");
+    by_phobos.set_clock(Clock { paused: false, rate: 1e4, ..by_phobos.clock() });
+    for _ in 0..100 {
+        by_phobos.advance(FRAME_S);
+        assert!(clearance_m(&by_phobos) > 1.9);
+    }
+}
+
+#[test]
 fn flying_at_a_star_enters_its_system() {
     let mut observatory = open("");
     let sirius = target(&observatory, "Sirius");
@@ -201,8 +220,7 @@ fn a_centred_body_stays_centred_with_a_level_horizon() {
 
 #[test]
 fn wherever_the_eye_gets_to_a_view_reopens_it() {
-    let nebula =
-        Target::point(Position::from_pc(DVec3::new(-8500.0, -100.0, 190.0)), METRES_PER_PC);
+    let nebula = Target::point(Position::from_pc(NEBULA_PC), METRES_PER_PC);
     let mut observatory = open("");
     let errands: [&dyn Fn(&mut Observatory); 4] = [
         &|it| it.go_to(&nebula, FOV_RAD),

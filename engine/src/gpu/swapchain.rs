@@ -64,6 +64,7 @@ pub struct Swapchain {
     made_for: Option<(UVec2, OutputSpace)>,
     size: UVec2,
     space: OutputSpace,
+    vsync: bool,
     offered: Vec<OutputSpace>,
     surface: Surface,
 }
@@ -95,6 +96,7 @@ impl Swapchain {
             made_for: None,
             size: UVec2::ZERO,
             space: OutputSpace::Srgb,
+            vsync: true,
             offered: Vec::new(),
             surface,
         })
@@ -108,6 +110,13 @@ impl Swapchain {
     /// The spaces that the surface offered when the chain was last made.
     pub fn offered_spaces(&self) -> &[OutputSpace] {
         &self.offered
+    }
+
+    /// Chooses whether frames wait for the display. A surface that must wait does so regardless.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        if std::mem::replace(&mut self.vsync, vsync) != vsync {
+            self.made_for = None;
+        }
     }
 
     /// Fits the chain to the window, and returns the size and space in which to draw the next frame.
@@ -131,10 +140,11 @@ impl Swapchain {
         let (Surface { functions, raw: surface, .. }, physical) =
             (&self.surface, self.gpu.0.physical);
         // SAFETY: the device was chosen because it can present to this surface.
-        let (bounds, formats) = unsafe {
+        let (bounds, formats, modes) = unsafe {
             (
                 functions.get_physical_device_surface_capabilities(physical, *surface)?,
                 functions.get_physical_device_surface_formats(physical, *surface)?,
+                functions.get_physical_device_surface_present_modes(physical, *surface)?,
             )
         };
         let undefined = bounds.current_extent(vk::Extent2D { width: u32::MAX, height: u32::MAX });
@@ -153,6 +163,8 @@ impl Swapchain {
         let most_images =
             if bounds.max_image_count == 0 { u32::MAX } else { bounds.max_image_count };
         let alphas = bounds.supported_composite_alpha.as_raw();
+        let unsynced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
+        let mode = unsynced.into_iter().find(|mode| !self.vsync && modes.contains(mode));
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(*surface)
             .min_image_count(
@@ -166,7 +178,7 @@ impl Swapchain {
             .pre_transform(bounds.current_transform)
             // The lowest bit offered: opaque where there is one. The picture's alpha is 1 anyway.
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(1 << alphas.trailing_zeros()))
-            .present_mode(vk::PresentModeKHR::FIFO)
+            .present_mode(mode.unwrap_or(vk::PresentModeKHR::FIFO))
             .clipped(true)
             .old_swapchain(self.raw);
         // SAFETY: every field is within what the surface has just reported.

@@ -120,7 +120,8 @@ impl Observatory {
         let framed_m = target.radius_m / (FILL * fov_rad.min(USUAL_FIELD_RAD) / 2.0).sin();
         let mut goal = self.arrival(target, framed_m);
         let (now, from_m) = (self.now(), self.eye().metres_from(target.position(self.now())));
-        if from_m.length() < 1.05 * framed_m && !self.pose.is_standing() {
+        let stands_on_it = self.pose.is_standing() && self.is_following(target);
+        if from_m.length() < 1.05 * framed_m && !stands_on_it {
             (goal.offset_m, goal.orientation) = (from_m, aimed(self.pose.orientation, -from_m));
             goal.set_height((goal.height_m(now) * CLOSER).max(LOWEST_M), now);
         }

@@ -85,9 +85,9 @@ impl Observatory {
     /// Jumps to a view's place and instant, and pauses there.
     pub fn open(&mut self, view: &View) -> Result<(), Problem> {
         let universe = self.universe.in_galaxy(&view.galaxy);
-        self.pose = pose_of(view, &universe)?;
-        (self.universe, self.clock) = (universe, Clock::paused_at(view.time));
+        let pose = pose_of(view, &universe)?;
         self.hold();
+        (self.pose, self.universe, self.clock) = (pose, universe, Clock::paused_at(view.time));
         self.stars = StarWatch::default();
         self.on_route =
             (view.camera == view.camera.unplaced()).then(|| view.journey.unwrap_or(0.0));
@@ -104,9 +104,9 @@ impl Observatory {
         now: Instant,
     ) -> Result<(), Problem> {
         let end = |view: &View| pose_of(view, &self.universe).map(|pose| (pose, view.time));
-        self.pose = Trip::between(end(from)?, end(to)?).pose(share, now);
-        self.clock = Clock::paused_at(now);
+        let pose = Trip::between(end(from)?, end(to)?).pose(share, now);
         self.begin(Motion::Still);
+        (self.pose, self.clock) = (pose, Clock::paused_at(now));
         Ok(())
     }
 
@@ -148,12 +148,13 @@ impl Observatory {
                 self.pose = trip.pose(*elapsed_s / *duration_s, now);
                 if elapsed_s >= duration_s {
                     (self.on_route, self.motion) = (*ends_on_route, Motion::Still);
+                    neighbourhood::find_footing(&mut self.pose, now);
                 }
             }
             Motion::Centred(gaze) => gaze.advance(step_s, &mut self.pose, now),
             Motion::Circling => {
-                self.pose.orbit(DVec2::X * CIRCLING_PICTURES_PER_S * step_s, 1.0, now);
-                keep_above_ground(&mut self.pose, now);
+                let moved = DVec2::X * CIRCLING_PICTURES_PER_S * step_s;
+                self.try_move(|pose, now| pose.orbit(moved, 1.0, now));
             }
         }
     }
@@ -325,6 +326,9 @@ impl Observatory {
 
     fn change_time(&mut self, now: Instant) {
         self.pose.carry(self.clock.now, now);
+        if now != self.clock.now && !self.is_standing() {
+            keep_above_ground(&mut self.pose, now);
+        }
         self.clock.now = now;
     }
 

@@ -6,6 +6,7 @@ use starlens_engine::photometry::METRES_PER_PC;
 use super::pose::{Anchor, LOWEST_M, Pose, ground_toward_m};
 use crate::universe::stars::StarFacts;
 use crate::universe::{BodyId, Instant, Position, Universe};
+use crate::view::CameraView;
 
 /// A star's system is drawn, in place of the last, from well beyond any planet of it.
 const SYSTEM_WITHIN_PC: f64 = 0.05;
@@ -37,18 +38,32 @@ pub fn nearest_body(pose: &Pose, now: Instant) -> Nearest {
     nearest.expect("a system has its star")
 }
 
-/// Lifts an eye that has sunk below eye level, and returns the nearest body.
-pub fn keep_above_ground(pose: &mut Pose, now: Instant) -> Nearest {
+/// Whether a step crosses a body other than the anchor, or goes where no view could record it.
+pub fn is_barred(from: &Pose, to: &Pose, now: Instant) -> bool {
+    let (system, start, end) = (&from.system, from.eye(now), to.eye(now));
+    let (direction, length_m) = end.metres_from(start).normalize_and_length();
+    let is_crossed = |id| {
+        let to_centre_m = system.position(id, now).metres_from(start);
+        let is_passed = (0.0..length_m).contains(&to_centre_m.dot(direction));
+        is_passed
+            && to_centre_m.cross(direction).length() < system.record(id).radii_m().min_element()
+    };
+    let reach_pc = |eye: Position| eye.to_pc().abs().max_element();
+    reach_pc(end) > reach_pc(start).max(CameraView::FARTHEST_PC)
+        || system.ids().filter(|&id| from.anchor.body() != Some(id)).any(is_crossed)
+}
+
+/// Lifts an eye that has sunk below eye level.
+pub fn keep_above_ground(pose: &mut Pose, now: Instant) {
     let nearest = nearest_body(pose, now);
     // Positions are good to a fraction of a millimetre.
     if nearest.height_m > LOWEST_M - 1e-3 {
-        return nearest;
+        return;
     }
     if pose.anchor.body() != Some(nearest.id) {
         pose.reanchor(&pose.system.clone(), Anchor::Body(nearest.id), now);
     }
     pose.set_height(LOWEST_M, now);
-    Nearest { height_m: LOWEST_M, ..nearest }
 }
 
 /// Has the eye move with a body that it has come near.
@@ -105,6 +120,11 @@ impl StarWatch {
             };
             let anchor = match pose.anchor {
                 Anchor::Point(point) if is_elsewhere(point) => pose.anchor,
+                Anchor::Point(point) => {
+                    let gap_m = |&id: &BodyId| system.position(id, now).metres_from(point).length();
+                    let meant = system.ids().min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
+                    Anchor::Body(meant.unwrap_or(system.star))
+                }
                 _ => Anchor::Body(system.star),
             };
             pose.reanchor(&system, anchor, now);

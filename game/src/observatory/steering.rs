@@ -1,11 +1,12 @@
 //! The eye under the player's hand: dragging, the wheel and free flight.
 
 use glam::{DQuat, DVec2, DVec3};
+use starlens_engine::photometry::METRES_PER_PC;
 
-use super::neighbourhood::{be_captured, find_footing, keep_above_ground, nearest_body};
-use super::pose::{Anchor, arc};
+use super::neighbourhood::{be_captured, find_footing, is_barred, keep_above_ground, nearest_body};
+use super::pose::{Anchor, Pose, arc};
 use super::{Motion, Observatory};
-use crate::view::CameraView;
+use crate::universe::Instant;
 
 /// A notch of the wheel changes height, or the speed of flight, by this natural logarithm.
 const LOG_PER_NOTCH: f64 = 0.25;
@@ -15,6 +16,8 @@ const LAG_S: f64 = 0.1;
 const NOTCHES_PER_S: f64 = 6.0;
 /// Flight covers the distance to the nearest thing in about a second, or this if that is nearer.
 const LEAST_ROOM_M: f64 = 10.0;
+/// Flight slows toward a nebula's centre, but only to this room, since nothing is there.
+const LEAST_ROOM_AT_POINT_M: f64 = METRES_PER_PC;
 const BOOST: f64 = 6.0;
 /// The wheel can make flight this many e-folds faster or slower.
 const MOST_LOG_PACE: f64 = 5.0;
@@ -84,8 +87,7 @@ impl Observatory {
     pub fn drag(&mut self, moved: DVec2, fov_rad: f64) {
         if moved != DVec2::ZERO && moved.is_finite() {
             self.begin(Motion::Still);
-            self.pose.orbit(moved, fov_rad, self.clock.now);
-            keep_above_ground(&mut self.pose, self.clock.now);
+            self.try_move(|pose, now| pose.orbit(moved, fov_rad, now));
         }
     }
 
@@ -103,7 +105,7 @@ impl Observatory {
             return;
         }
         let change = notches.clamp(-400.0, 400.0) * LOG_PER_NOTCH;
-        if self.steering.wish.thrust != DVec3::ZERO {
+        if self.is_flying() {
             let log_pace = &mut self.steering.log_pace;
             *log_pace = (*log_pace + change).clamp(-MOST_LOG_PACE, MOST_LOG_PACE);
             return;
@@ -115,6 +117,11 @@ impl Observatory {
     /// Sets the held controls, until the next call. Turning is slower through a long lens.
     pub fn steer(&mut self, helm: Helm, fov_rad: f64) {
         (self.steering.wish, self.steering.fov_rad) = (helm, fov_rad);
+    }
+
+    /// Whether a flight control is held.
+    pub fn is_flying(&self) -> bool {
+        self.steering.wish.thrust != DVec3::ZERO
     }
 
     /// How many times its natural speed the wheel has made flight.
@@ -145,12 +152,11 @@ impl Observatory {
         if owed != 0.0 {
             let left = owed * (-elapsed_s / LAG_S).exp();
             let left = if left.abs() < 1e-4 { 0.0 } else { left };
-            self.pose.dolly((owed - left).exp(), now);
-            self.steering.log_height_owed = left;
+            let is_free = self.try_move(|pose, now| pose.dolly((owed - left).exp(), now));
+            self.steering.log_height_owed = if is_free { left } else { 0.0 };
             if let Anchor::Point(_) = self.pose.anchor {
                 self.stars.update(&mut self.pose, &self.universe, now);
             }
-            keep_above_ground(&mut self.pose, now);
             find_footing(&mut self.pose, now);
         }
     }
@@ -160,25 +166,36 @@ impl Observatory {
         let (pose, now) = (&mut self.pose, self.clock.now);
         let among_stars_m = self.stars.update(pose, &self.universe, now);
         let nearest = nearest_body(pose, now);
-        let room_m = nearest.height_m.min(among_stars_m).min(pose.offset_m.length());
+        let room_m = nearest
+            .height_m
+            .min(among_stars_m)
+            .min(pose.offset_m.length().max(LEAST_ROOM_AT_POINT_M));
         // Half the height cannot reach any body, and a thousandth of a radius cannot cross one.
         let longest_m = (nearest.height_m / 2.0).max(nearest.radius_m / 1e3);
         let step_m =
             (pose.orientation * step * room_m.max(LEAST_ROOM_M)).clamp_length_max(longest_m);
-        // Beyond this, no view could record where the eye is.
-        let [before_pc, after_pc] =
-            [DVec3::ZERO, step_m].map(|step_m| pose.eye(now).moved_by(step_m).to_pc().length());
-        if after_pc > before_pc.max(CameraView::FARTHEST_PC * 0.9) {
-            return;
+        self.try_move(|pose, _| {
+            let zenith = pose.offset_m.normalize_or(DVec3::Y);
+            pose.offset_m += step_m;
+            if pose.is_standing() {
+                let levelling = arc(zenith, pose.offset_m.normalize_or(zenith));
+                pose.orientation = (levelling * pose.orientation).normalize();
+            }
+        });
+        let nearest = nearest_body(&self.pose, now);
+        be_captured(&mut self.pose, nearest, now);
+        find_footing(&mut self.pose, now);
+    }
+
+    /// Makes a move unless its way is barred, and says whether it did.
+    pub(super) fn try_move(&mut self, change: impl FnOnce(&mut Pose, Instant)) -> bool {
+        let (mut moved, now) = (self.pose.clone(), self.now());
+        change(&mut moved, now);
+        let is_free = !is_barred(&self.pose, &moved, now);
+        if is_free {
+            keep_above_ground(&mut moved, now);
+            self.pose = moved;
         }
-        let zenith = pose.offset_m.normalize_or(DVec3::Y);
-        pose.offset_m += step_m;
-        if pose.is_standing() {
-            let levelling = arc(zenith, pose.offset_m.normalize_or(zenith));
-            pose.orientation = (levelling * pose.orientation).normalize();
-        }
-        let nearest = keep_above_ground(pose, now);
-        be_captured(pose, nearest, now);
-        find_footing(pose, now);
+        is_free
     }
 }

@@ -80,8 +80,9 @@ impl Planetarium {
         self.stage.is_settled() && self.effects.is_settled()
     }
 
-    /// Makes the pipelines that travel or the mode switch may need later.
+    /// Makes the pipelines that travel or the mode switch may need later, and the index of names.
     pub fn warm(&mut self) -> Result<(), GraphError> {
+        self.stage.atlas();
         rehearsal::warm(&mut self.stage, &mut self.runner)
     }
 

@@ -1,5 +1,7 @@
 //! The universe as a view sees it, turned into the engine's plain description of a frame.
 
+use std::sync::OnceLock;
+
 use glam::{UVec2, Vec2};
 use starlens_engine::camera::{Camera, Viewpoint};
 use starlens_engine::files::{Assets, Problem};
@@ -11,7 +13,7 @@ use starlens_engine::sensor::{Output, SensorFrame, SensorSettings};
 use starlens_engine::stars::StarsFrame;
 use starlens_engine::upscale::{DebugView, Picture, PictureFrame, Resolved};
 
-use crate::atlas::Object;
+use crate::atlas::{Atlas, Object};
 use crate::chart::{Caption, Chart, ChartInput};
 use crate::observatory::{Loading, Observatory, Scenery};
 use crate::universe::Universe;
@@ -45,6 +47,8 @@ pub struct Shot {
     pub size: UVec2,
     /// Presentation time since the last frame.
     pub elapsed_s: f64,
+    /// Whether the chart is left out, whatever the view shows.
+    pub hides_chart: bool,
     /// Pixels to a point, for the chart's lines and lettering.
     pub ui_scale: f32,
     /// What the picture is encoded for.
@@ -69,6 +73,7 @@ impl Shot {
         Self {
             size,
             elapsed_s: 1.0 / 60.0,
+            hides_chart: false,
             ui_scale: (size.y as f32 / ROWS_AT_UNIT_SCALE).max(1.0),
             output: Output::Screen(OutputSpace::Srgb),
             has_interface: false,
@@ -100,6 +105,7 @@ pub struct Stage {
     pub selection: Option<Object>,
     /// Words at the foot of the picture.
     pub caption: Caption,
+    atlas: OnceLock<Option<Atlas>>,
     assets: Assets,
     patience: Patience,
     limits: Limits,
@@ -135,6 +141,7 @@ impl Stage {
             stars: StarStreamer::new(universe.catalogue().clone()),
             caption: Caption::default(),
             selection: None,
+            atlas: OnceLock::new(),
             chart: Chart::new(&assets, &universe)?,
             assets,
             patience,
@@ -175,6 +182,14 @@ impl Stage {
     /// The chart of the last frame described.
     pub fn chart(&self) -> &Chart {
         &self.chart
+    }
+
+    /// The names of everything, which are indexed when first wanted.
+    pub fn atlas(&self) -> Option<&Atlas> {
+        let index = || Atlas::new(&self.assets, self.observatory.universe());
+        self.atlas
+            .get_or_init(|| index().inspect_err(|problem| tracing::warn!("{problem}")).ok())
+            .as_ref()
     }
 
     /// Whether every map and star that the view wants has arrived.
@@ -226,7 +241,7 @@ impl Stage {
         if differs("data/stars") {
             self.stars = StarStreamer::new(self.observatory.universe().catalogue().clone());
         }
-        self.assets = assets;
+        (self.assets, self.atlas) = (assets, OnceLock::new());
         Ok(())
     }
 
@@ -272,15 +287,16 @@ impl Stage {
         let bodies = self.scenery.frame();
         let in_air = if view.sensor.is_enhanced() { bodies.air_depth() } else { 0.0 };
         let compensation = view.sensor.compensation - LANDSCAPE_STOPS * in_air;
+        let show = if shot.hides_chart { view.show.without_chart() } else { view.show };
         let chart = self.chart.describe(&ChartInput {
-            show: &Show { stars: view.show.stars && view.stars.budget > 0, ..view.show },
+            show: &Show { stars: show.stars && view.stars.budget > 0, ..show },
             viewpoint: &viewpoint,
             ui_scale: shot.ui_scale.into(),
             fading_s: if self.patience == Patience::Live { shot.elapsed_s } else { f64::INFINITY },
             observatory,
             scenery: &self.scenery,
             field: field.field(),
-            selection: self.selection.as_ref(),
+            selection: self.selection.as_ref().filter(|_| !shot.hides_chart),
             caption: &self.caption,
         });
         let host = observatory.system().host();

@@ -1,18 +1,30 @@
-//! The interface: a toolbar, and panels of one file each.
+//! The interface: a toolbar, a time bar, and panels of one file each.
 
-mod display;
-pub mod galaxy;
+mod bookmarks;
+mod chart;
+mod commands;
+mod desk;
+mod engineer;
+mod galaxy;
+mod gallery;
 mod gestures;
+mod help;
 mod interface;
-pub mod journey;
+mod journey;
 mod mods;
-pub mod picture;
+mod navigator;
+mod notices;
+mod object;
+mod picture;
 mod profiler;
-pub mod sensor;
-mod star;
+mod readout;
+mod search;
+mod sensor;
+mod settings;
 mod theme;
-pub mod time;
-mod views;
+mod time;
+mod toolbar;
+mod widgets;
 
 pub use interface::{Interface, Surroundings};
 pub use theme::apply_theme;

@@ -1,48 +1,47 @@
-//! The Picture panel.
+//! The choice of picture, and what reconstruction is doing.
 
 use egui::{Button, ComboBox, Grid, Ui};
+use glam::UVec2;
 use starlens_engine::upscale::{
     DebugView, Edges, Method, Obstacle, Picture, Resolved, Scale, Sharpness, Status,
 };
 
 const BYTES_PER_MIB: f64 = 1024.0 * 1024.0;
 
-/// What the panel reports but cannot change.
-pub struct Readings<'a> {
-    /// What this device draws for a wish: [`Picture::resolved`] with its limits and the window's size.
-    pub resolve: &'a dyn Fn(Picture) -> Resolved,
-    /// What the upscaler last did.
-    pub status: Status,
-    /// The latest GPU time of a pass, by name.
-    pub pass_ms: &'a dyn Fn(&str) -> Option<f64>,
-}
+/// What this device draws for a wish, at the window's size.
+type Resolve<'a> = &'a dyn Fn(Picture) -> Resolved;
 
-/// Lets the player choose a picture and a debug view, and shows what reconstruction is doing.
-pub fn show(ui: &mut Ui, wish: &mut Picture, debug: &mut DebugView, readings: &Readings) {
+/// Lets the player choose a picture for a window of `size`.
+pub fn show(ui: &mut Ui, wish: &mut Picture, size: UVec2, resolve: Resolve) {
+    ui.horizontal(|ui| choose_edges(ui, wish, resolve));
     Grid::new("picture choices").num_columns(2).show(ui, |ui| {
-        row(ui, "Edges", |ui| choose_edges(ui, wish, readings));
-        row(ui, "Scale", |ui| choose_scale(ui, wish, readings));
-        let drawn = (readings.resolve)(*wish).picture;
-        row(ui, "Sharpness", |ui| choose_sharpness(ui, wish, drawn));
-        row(ui, "Debug view", |ui| choose_debug_view(ui, debug, drawn));
+        row(ui, "Scale", |ui| choose_scale(ui, wish, size));
+        row(ui, "Sharpness", |ui| choose_sharpness(ui, wish, resolve(*wish).picture));
     });
-    if *debug != DebugView::Off && debug.applies_to(readings.status.picture) {
-        let (.., legend) = DebugView::ALL[*debug as usize];
-        ui.weak(legend);
-    }
-    if let Resolved { picture, obstacle: Some(obstacle) } = (readings.resolve)(*wish) {
+    if let Resolved { picture, obstacle: Some(obstacle) } = resolve(*wish) {
         let instead = edges_text(picture.edges).0;
         ui.colored_label(
             ui.visuals().warn_fg_color,
             format!("{obstacle} Your choice is kept; {instead} is drawn meanwhile."),
         );
     }
-    ui.separator();
-    show_status(ui, readings);
 }
 
-/// Both sizes, the state of history, memory and pass times. The profiler shows them too.
-pub fn show_status(ui: &mut Ui, Readings { status, pass_ms, .. }: &Readings) {
+/// A debug view, both sizes, the state of history, memory and pass times.
+pub fn show_status(
+    ui: &mut Ui,
+    debug: &mut DebugView,
+    status: Status,
+    pass_ms: impl Fn(&str) -> Option<f64>,
+) {
+    ui.horizontal(|ui| {
+        ui.label("Debug view");
+        choose_debug_view(ui, debug, status.picture);
+    });
+    if *debug != DebugView::Off && debug.applies_to(status.picture) {
+        let (.., legend) = DebugView::ALL[*debug as usize];
+        ui.weak(legend);
+    }
     Grid::new("picture status").num_columns(2).show(ui, |ui| {
         let mut line = |name: &str, value: String| row(ui, name, |ui| drop(ui.monospace(value)));
         line("Scene", format!("{} × {}", status.render_size.x, status.render_size.y));
@@ -77,7 +76,7 @@ fn choice(
 
 fn edges_text(edges: Edges) -> (&'static str, &'static str) {
     match edges {
-        Edges::Off => ("Off", "One sample a pixel: fastest, with stepped edges."),
+        Edges::Off => ("Plain", "One sample a pixel: fastest, with stepped edges."),
         Edges::Msaa => ("MSAA", "Four samples a pixel along edges."),
         Edges::Supersample => {
             ("Supersample", "Draws four times the pixels, at native scale: cleanest and slowest.")
@@ -88,18 +87,18 @@ fn edges_text(edges: Edges) -> (&'static str, &'static str) {
     }
 }
 
-fn choose_edges(ui: &mut Ui, wish: &mut Picture, readings: &Readings) {
+fn choose_edges(ui: &mut Ui, wish: &mut Picture, resolve: Resolve) {
     for edges in Edges::ALL {
         let scale = if edges == Edges::Supersample { Scale::Native } else { wish.scale };
         let candidate = Picture { edges, scale, ..*wish };
-        let objection = (readings.resolve)(candidate).obstacle.map(|obstacle| obstacle.to_string());
+        let objection = resolve(candidate).obstacle.map(|obstacle| obstacle.to_string());
         if choice(ui, wish.edges == edges, edges_text(edges), objection) {
             *wish = candidate;
         }
     }
 }
 
-fn choose_scale(ui: &mut Ui, wish: &mut Picture, readings: &Readings) {
+fn choose_scale(ui: &mut Ui, wish: &mut Picture, display_size: UVec2) {
     let label = |scale: Scale| {
         let (initial, rest) = scale.name().split_at(1);
         format!("{}{rest} ({}×)", initial.to_uppercase(), scale.ratio())
@@ -107,7 +106,7 @@ fn choose_scale(ui: &mut Ui, wish: &mut Picture, readings: &Readings) {
     ComboBox::from_id_salt("scale").selected_text(label(wish.scale)).show_ui(ui, |ui| {
         for scale in Scale::ALL {
             let candidate = Picture { scale, ..*wish };
-            let size = candidate.render_size(readings.status.display_size);
+            let size = candidate.render_size(display_size);
             let help =
                 format!("Draws the scene at {} × {}. Stars stay at display size.", size.x, size.y);
             let objection =

@@ -63,6 +63,11 @@ impl Show {
         self.labels || self.orbits || self.constellations || self.arms || grids.contains(&true)
     }
 
+    /// The same light, with every layer of the chart off.
+    pub fn without_chart(&self) -> Self {
+        Self { galaxy: self.galaxy, stars: self.stars, bodies: self.bodies, ..Self::default() }
+    }
+
     /// Refuses a number out of range.
     pub fn validate(&self) -> Result<(), BadValue> {
         BadValue::check_range("label_density", self.label_density, 0.25, 4.0)

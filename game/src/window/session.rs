@@ -9,9 +9,11 @@ use starlens_engine::sensor::Output;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 use super::Opening;
+use super::input::Input;
+use super::keepsakes::Keepsakes;
 use super::live_mods::LiveMods;
 use crate::cli::GlobalOptions;
 use crate::planetarium::{Planetarium, Shot};
@@ -24,12 +26,15 @@ const IDLE_POLL: Duration = Duration::from_millis(50);
 const LONGEST_STEP_S: f64 = 1.0;
 /// Readbacks, and the readouts made from them, trail the picture by this many frames.
 const FRAMES_TO_DRAIN: u32 = 4;
+const TITLE: &str = "Starlens";
 const PROFILED_FRAMES: usize = 240;
 
 pub struct Session {
     planetarium: Planetarium,
     swapchain: Swapchain,
     mods: LiveMods,
+    keepsakes: Keepsakes,
+    input: Input,
     interface: Interface,
     ui_frame: UiFrame,
     egui: egui_winit::State,
@@ -41,6 +46,9 @@ pub struct Session {
     repaint_at: Option<Instant>,
     frames_owed: u32,
     is_hidden: bool,
+    /// What the window was last told to be.
+    title: String,
+    is_full_screen: bool,
     warmed_revision: Option<u64>,
     window: Arc<Window>,
 }
@@ -48,22 +56,32 @@ pub struct Session {
 impl Session {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        Opening { options, size, view, assets }: Opening,
+        Opening { options, size, view, assets, keepsakes, warnings, tour }: Opening,
     ) -> anyhow::Result<Self> {
         let size = size.map_or(Size::from(LogicalSize::new(1280, 720)), |size| {
             PhysicalSize::new(size.x, size.y).into()
         });
-        let window = Arc::new(event_loop.create_window(
-            Window::default_attributes().with_title("Starlens").with_inner_size(size),
-        )?);
+        let attributes = Window::default_attributes().with_title(TITLE).with_inner_size(size);
+        // By this name the desktop finds the program's entry and icon, under Wayland too.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
+            attributes, "starlens", "starlens",
+        );
+        let window = Arc::new(event_loop.create_window(attributes)?);
         let swapchain = Swapchain::open(window.clone(), &options.gpu_options())?;
         let (mods, planetarium) =
             LiveMods::start(swapchain.gpu(), options.mods_folder(), assets, &view)?;
         let context = egui::Context::default();
         ui::apply_theme(&context);
+        context.set_zoom_factor(keepsakes.settings.ui_scale);
         let most_texels = swapchain.gpu().limits().max_image_size as usize;
+        let mut interface = Interface::new(&planetarium.stage, &keepsakes.folders);
+        warnings.into_iter().for_each(|warning| interface.warn(warning));
+        tour.into_iter().for_each(|tour| interface.play(tour));
         Ok(Self {
-            interface: Interface::new(&planetarium.stage),
+            interface,
+            keepsakes,
+            input: Input::open(),
             planetarium,
             swapchain,
             mods,
@@ -82,32 +100,46 @@ impl Session {
             repaint_at: None,
             frames_owed: FRAMES_TO_DRAIN,
             is_hidden: false,
+            title: TITLE.to_owned(),
+            is_full_screen: false,
             warmed_revision: None,
             window,
         })
     }
 
-    pub fn handle(&mut self, event: &WindowEvent) {
-        if let WindowEvent::Occluded(is_hidden) = event {
-            self.is_hidden = *is_hidden;
+    pub fn handle(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            WindowEvent::DroppedFile(path) => self.interface.open(path.display().to_string()),
+            WindowEvent::Moved(_) | WindowEvent::AxisMotion { .. } => return,
+            event => self.input.queue(event),
         }
-        if self.egui.on_window_event(&self.window, event).repaint {
-            self.frames_owed = FRAMES_TO_DRAIN;
-        }
+        self.frames_owed = FRAMES_TO_DRAIN;
     }
 
     /// Asks for a frame if one is due, and returns when to look again. A still view draws nothing.
     pub fn poll(&mut self, now: Instant) -> Instant {
-        if self.mods.apply_edit(&mut self.planetarium) {
+        if self.mods.apply_edit(&mut self.planetarium) | self.input.poll() {
             self.frames_owed = FRAMES_TO_DRAIN;
         }
         let is_due = self.frames_owed > 0 || self.repaint_at.is_some_and(|at| at <= now);
-        if is_due && self.is_visible() {
-            self.window.request_redraw();
-        } else {
+        if !is_due || !self.is_visible() {
             self.last_frame = None;
+            return now + IDLE_POLL;
         }
-        now + IDLE_POLL
+        let period = self.keepsakes.settings.frame_cap_fps.map(|fps| Duration::from_secs(1) / fps);
+        match self.last_frame.zip(period).map(|(last, period)| last + period) {
+            Some(allowed) if allowed > now => allowed,
+            _ => {
+                self.window.request_redraw();
+                now + IDLE_POLL
+            }
+        }
+    }
+
+    /// Keeps the settings and the view for the next run.
+    pub fn close(self) {
+        self.keepsakes.close(&self.planetarium.stage.snapshot());
     }
 
     fn is_visible(&self) -> bool {
@@ -120,7 +152,9 @@ impl Session {
 
     pub fn redraw(&mut self) -> anyhow::Result<()> {
         let start = Instant::now();
-        let Some((size, space)) = self.swapchain.fit(self.size(), self.interface.wished_space)?
+        self.swapchain.set_vsync(self.keepsakes.settings.vsync);
+        let Some((size, space)) =
+            self.swapchain.fit(self.size(), self.keepsakes.settings.display)?
         else {
             return Ok(());
         };
@@ -132,6 +166,7 @@ impl Session {
             Shot { output: Output::Screen(space), has_interface: true, ..Shot::of(size) };
         shot.elapsed_s = since_last.unwrap_or(shot.elapsed_s);
         self.run_interface(&mut shot, start);
+        self.follow_settings();
 
         self.window.pre_present_notify();
         let outcome = self.planetarium.present(&shot, &mut self.swapchain, &mut self.ui_frame);
@@ -149,17 +184,49 @@ impl Session {
         if let Err(problem) = self.planetarium.stage.check() {
             self.mods.report(problem.into());
         }
-        if self.planetarium.stage.observatory.is_moving() || !self.planetarium.is_settled() {
+        let is_changing =
+            self.planetarium.stage.observatory.is_moving() || !self.planetarium.is_settled();
+        if is_changing || self.swapchain.is_stale() {
             self.frames_owed = FRAMES_TO_DRAIN;
         }
         self.options.check_validation()
     }
 
+    fn follow_settings(&mut self) {
+        let (context, settings) = (self.egui.egui_ctx(), &self.keepsakes.settings);
+        context.set_zoom_factor(settings.ui_scale);
+        if std::mem::replace(&mut self.is_full_screen, settings.full_screen) != settings.full_screen
+        {
+            self.window
+                .set_fullscreen(settings.full_screen.then_some(Fullscreen::Borderless(None)));
+        }
+        let selection = self.planetarium.stage.selection.as_ref();
+        let title =
+            selection.map_or(TITLE.to_owned(), |object| format!("{} – {TITLE}", object.name()));
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        // Not at every step of a drag.
+        if !context.input(|input| input.pointer.any_down())
+            && let Some(problem) = self.keepsakes.save_settings()
+        {
+            self.interface.warn(problem);
+        }
+    }
+
     fn run_interface(&mut self, shot: &mut Shot, now: Instant) {
-        let context = self.egui.egui_ctx().clone();
+        let (context, keycaps) =
+            (self.egui.egui_ctx().clone(), &mut self.keepsakes.settings.keycaps);
+        for event in self.input.take_events(self.interface.is_typing(), keycaps) {
+            _ = self.egui.on_window_event(&self.window, &event);
+        }
         let mut surroundings = ui::Surroundings {
             planetarium: &mut self.planetarium,
             shot,
+            settings: &mut self.keepsakes.settings,
+            intent: self.input.take_intent(),
+            keyboard: &mut self.input.keyboard,
             recording: &self.recording,
             options: &self.options,
             offered_spaces: self.swapchain.offered_spaces(),
@@ -175,7 +242,8 @@ impl Session {
             .get(&egui::ViewportId::ROOT)
             .and_then(|root| now.checked_add(root.repaint_delay));
         self.ui_frame.primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        self.ui_frame.pixels_per_point = output.pixels_per_point;
+        (self.ui_frame.pixels_per_point, shot.ui_scale) =
+            (output.pixels_per_point, output.pixels_per_point);
         self.ui_frame.textures.append(output.textures_delta);
     }
 }

@@ -6,13 +6,11 @@ mod inspector;
 mod memory;
 mod times;
 
-use egui::{Color32, Response, ScrollArea, Ui};
+use egui::{Color32, Response, Ui};
 use starlens_engine::graph::{PassKind, Runner};
 use starlens_engine::inspect::Inspection;
 
 use crate::profile::Recording;
-
-const WIDTH: f32 = 440.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Page {
@@ -34,7 +32,6 @@ impl Profiler {
     pub fn show(&mut self, ui: &mut Ui, runner: &Runner, recording: &Recording) {
         // Times are only worth reading while frames keep coming.
         ui.ctx().request_repaint();
-        ui.set_width(WIDTH);
         let Some(plan) = runner.report() else { return };
         ui.horizontal(|ui| {
             for (page, label) in [
@@ -49,12 +46,7 @@ impl Profiler {
         ui.separator();
         inspector::show(ui, &mut self.inspection, &plan, runner.results());
 
-        let height = ui.ctx().content_rect().bottom() - ui.cursor().top() - 24.0;
-        let area = ScrollArea::vertical()
-            .id_salt(self.page as u8)
-            .max_height(height)
-            .min_scrolled_height(height);
-        let clicked = area.auto_shrink([false, true]).show(ui, |ui| match self.page {
+        let clicked = ui.push_id(self.page as u8, |ui| match self.page {
             Page::Times => self.times.show(ui, runner, &plan, recording),
             Page::Graph => flow::show(ui, &plan),
             Page::Barriers => barriers::show(ui, &plan),

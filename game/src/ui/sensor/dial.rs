@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{Align, Id, Slider, TextEdit, Ui};
 use starlens_engine::sensor::parse_number;
 
-const NAME_WIDTH: f32 = 92.0;
+const NAME_WIDTH: f32 = 100.0;
 const FIELD_WIDTH: f32 = 66.0;
 
 /// Where a dial clicks.

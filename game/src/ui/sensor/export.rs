@@ -11,8 +11,9 @@ use starlens_engine::sensor::Assist;
 use starlens_engine::upscale::{Edges, Picture};
 
 use super::{Surroundings, choice};
-use crate::cli::MOST_PIXELS_A_SIDE;
+use crate::cli::{GlobalOptions, MOST_PIXELS_A_SIDE};
 use crate::photo::{self, Format, Progress, Request};
+use crate::ui::notices::{Notice, card};
 use crate::view::View;
 
 const FORMATS: [(Format, &str, &str); 5] = [
@@ -43,7 +44,6 @@ enum Stage {
     /// The file exists, and the player must say what to do.
     Asking(Box<Request>),
     Working(Job),
-    Finished(Result<String, String>),
 }
 
 struct Job {
@@ -54,8 +54,7 @@ struct Job {
 
 impl Export {
     pub fn show(&mut self, ui: &mut Ui, view: &View, around: &Surroundings<'_>) {
-        let is_free = matches!(self.stage, Stage::Idle | Stage::Finished(_));
-        ui.add_enabled_ui(is_free, |ui| {
+        ui.add_enabled_ui(!self.is_busy(), |ui| {
             choice(ui, &mut self.format, &FORMATS);
             self.size_row(ui, around.display_size);
             let hint = "File name, or the next free one in Pictures";
@@ -65,14 +64,58 @@ impl Export {
                     .desired_width(f32::INFINITY),
             );
             if ui.button("Take photo").clicked() {
-                let request = self.request(view, around);
-                self.stage = match photo::is_taken(&request.path) {
-                    true => Stage::Asking(Box::new(request)),
-                    false => Stage::start(request, around),
-                };
+                self.take(view, around);
             }
         });
-        self.stage = std::mem::take(&mut self.stage).show(ui, around);
+    }
+
+    /// Takes a photo as the panel is set, unless one is being taken.
+    pub fn take(&mut self, view: &View, around: &Surroundings<'_>) {
+        if !self.is_busy() {
+            let request = self.request(view, around);
+            self.stage = match photo::is_taken(&request.path) {
+                true => Stage::Asking(Box::new(request)),
+                false => Stage::start(request, around.options),
+            };
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !matches!(self.stage, Stage::Idle)
+    }
+
+    /// Shows the question or the progress of a photo, and returns what to say once it is over.
+    pub fn show_progress(&mut self, ui: &mut Ui, options: &GlobalOptions) -> Option<Notice> {
+        match &mut self.stage {
+            Stage::Idle => {}
+            Stage::Asking(request) => {
+                let ask =
+                    |ui: &mut Ui| ["Replace it", "Cancel"].map(|text| ui.button(text).clicked());
+                match card(ui, &format!("{} exists.", request.path.display()), None, ask) {
+                    [true, _] => {
+                        self.stage =
+                            Stage::start(Request { replace: true, ..*request.clone() }, options)
+                    }
+                    [_, true] => self.stage = Stage::Idle,
+                    _ => {}
+                }
+            }
+            Stage::Working(job) => {
+                job.progress = job.reports.try_iter().last().unwrap_or(job.progress);
+                ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
+                let bar =
+                    ProgressBar::new(job.progress.share).desired_width(160.0).desired_height(6.0);
+                card(ui, job.progress.task, None, |ui| ui.add(bar));
+                let thread = job.thread.take_if(|thread| thread.is_finished())?;
+                self.stage = Stage::Idle;
+                return Some(match thread.join() {
+                    Ok(Ok(receipt)) => Notice::news(receipt),
+                    Ok(Err(error)) => Notice::problem(format!("{error:#}")),
+                    Err(_) => Notice::problem("The export crashed."),
+                });
+            }
+        }
+        None
     }
 
     fn size_row(&mut self, ui: &mut Ui, window: UVec2) {
@@ -135,53 +178,14 @@ fn destination(typed: &str, chosen: Format, home: &Path, pictures: &Path) -> (Pa
 }
 
 impl Stage {
-    fn start(request: Request, around: &Surroundings<'_>) -> Self {
-        let (options, (reporter, reports)) = (around.options.clone(), mpsc::channel());
+    fn start(request: Request, options: &GlobalOptions) -> Self {
+        let (options, (reporter, reports)) = (options.clone(), mpsc::channel());
         let thread = thread::spawn(move || {
             // Nobody listens once the window has closed; the photo is finished all the same.
             photo::export(&options, &request, &mut |progress| _ = reporter.send(progress))?;
             Ok(request.receipt())
         });
         Self::Working(Job { thread: Some(thread), reports, progress: Progress::STARTING })
-    }
-
-    /// Draws this stage and gives the next.
-    fn show(mut self, ui: &mut Ui, around: &Surroundings<'_>) -> Self {
-        match &mut self {
-            Self::Idle => {}
-            Self::Asking(request) => {
-                ui.colored_label(
-                    ui.visuals().warn_fg_color,
-                    format!("{} exists.", request.path.display()),
-                );
-                let answers = ui.horizontal(|ui| {
-                    ["Replace it", "Cancel"].map(|text| ui.button(text).clicked())
-                });
-                match answers.inner {
-                    [true, _] => {
-                        return Self::start(Request { replace: true, ..*request.clone() }, around);
-                    }
-                    [_, true] => return Self::Idle,
-                    _ => {}
-                }
-            }
-            Self::Working(job) => {
-                job.progress = job.reports.try_iter().last().unwrap_or(job.progress);
-                ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
-                ui.add(ProgressBar::new(job.progress.share).text(job.progress.task));
-                if let Some(thread) = job.thread.take_if(|thread| thread.is_finished()) {
-                    let outcome = thread
-                        .join()
-                        .unwrap_or_else(|_| Err(anyhow::anyhow!("The export crashed.")));
-                    return Self::Finished(outcome.map_err(|error| format!("{error:#}")));
-                }
-            }
-            Self::Finished(Ok(receipt)) => _ = ui.label(&*receipt),
-            Self::Finished(Err(message)) => {
-                _ = ui.colored_label(ui.visuals().error_fg_color, &*message)
-            }
-        }
-        self
     }
 }
 

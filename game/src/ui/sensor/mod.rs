@@ -1,8 +1,8 @@
-//! The Sensor panel: the back of the camera.
+//! The Camera panel: the back of the camera.
 
 mod dial;
 mod dials;
-mod export;
+pub mod export;
 mod readout;
 
 use egui::{CollapsingHeader, Ui};
@@ -50,13 +50,18 @@ pub struct Surroundings<'a> {
 pub struct Panel {
     cursor_uv: Option<Vec2>,
     focuses_on_click: bool,
-    export: export::Export,
+    pub export: export::Export,
 }
 
 impl Panel {
     /// Where the cursor is on the picture, for the frame's `probe_uv`.
     pub fn probe_uv(&self) -> Option<Vec2> {
         self.cursor_uv
+    }
+
+    /// Whether a click on the picture focuses, and so does not select.
+    pub fn takes_clicks(&self) -> bool {
+        self.focuses_on_click
     }
 
     /// Draws the panel and edits the view's lens and sensor.
