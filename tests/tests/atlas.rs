@@ -50,6 +50,7 @@ fn the_first_answer_is_what_was_meant() {
         ("Barnard's Star", "barnards star|Barnard’s st"),
         ("Ursa Major", "ursa maj|great bear|UMa"),
         ("Orion", "orion"),
+        ("TRAPPIST-1 e", "trappist-1e|Trappist 1 E"),
         ("Moon", "moo"),
         ("Ganymede", "ganimede"),
     ] {
@@ -123,6 +124,19 @@ fn facts_say_what_is_observed_and_what_is_not() {
     let generated = find(&far_away.designation.to_lowercase());
     assert_eq!(generated, Object::from(far_away));
     assert!(generated.facts(now()).iter().all(|fact| fact.basis == Basis::Generated));
+}
+
+#[test]
+fn planets_of_other_stars_are_found_observed_or_generated() {
+    let planets = search("trappist").into_iter().filter(|hit| hit.kind == "Exoplanet");
+    let planets: Vec<_> = planets.map(|hit| hit.object(&UNIVERSE, now()).unwrap()).collect();
+    assert_eq!((planets.len(), planets[3].name()), (7, "TRAPPIST-1 e"));
+    assert_eq!(find("trappist-1 e"), planets[3]);
+
+    let system = UNIVERSE.system_of(find("HIP 71683").star().unwrap());
+    let last = Object::Body(system.clone(), system.ids().last().unwrap());
+    assert!(last.star().is_none());
+    assert_eq!(search(last.name())[0].object(&UNIVERSE, now()), Some(last));
 }
 
 #[test]

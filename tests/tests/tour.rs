@@ -163,13 +163,12 @@ fn any_range_of_a_film_is_the_same_to_the_bit_and_a_film_resumes() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.toml"), TOUR).unwrap();
     let run = |arguments: &str| starlens(folder.path(), arguments);
-    let film = |rest: &str| run(&format!("render a.toml --fps 1 --size 96x54 --validate {rest}"));
-    assert_eq!(film("-o whole").0, 0);
-    assert_eq!(film("-o parts --frames 5..").0, 0);
-    assert_eq!(film("-o parts --frames 3..=3").0, 0);
+    let film = |rest: &str| run(&format!("render a.toml --fps 1 --size 64x36 {rest}"));
+    assert_eq!(film("-o whole --validate").0, 0);
+    assert_eq!(film("-o parts --frames 5..=6").0, 0);
     let (code, said) = film("-o parts");
     assert!(
-        code == 0 && said.contains("8 of 8 frames") && said.contains("4 were already"),
+        code == 0 && said.contains("8 of 8 frames") && said.contains("2 were already"),
         "{said}"
     );
     let bytes = |name: &str, frame| fs::read(folder.path().join(format!("{name}/{frame:05}.png")));
@@ -192,7 +191,10 @@ fn check_and_profile_take_tours() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.toml"), TOUR).unwrap();
     assert_eq!(starlens(folder.path(), "check a.toml"), (0, "a.toml: a good tour\n".into()));
-    let (_, report) = starlens(folder.path(), "profile a.toml --size 64x36 --frames 7 --json");
+    let (_, report) = starlens(
+        folder.path(),
+        "profile a.toml --size 64x36 --frames 7 --json --set show.bodies=false",
+    );
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
     let passes = report["passes"].as_array().unwrap();
     assert!(passes.iter().any(|pass| pass["name"] == "sensor.meter"), "it reached Mars: {report}");

@@ -19,6 +19,8 @@ const MOST_DIGITS: usize = 3;
 /// Fame, on the scale of stars' magnitudes: the lower, the sooner it is offered.
 mod fame {
     pub const CONSTELLATION: f64 = 1.0;
+    /// After all but the faintest of their stars.
+    pub const EXOPLANET: f64 = 12.0;
     /// Added to a deep-sky object's magnitude, and added again if it has a proper name.
     pub const DEEP_SKY: f64 = -2.0;
     pub const UNMEASURED_V: f64 = 10.0;
@@ -53,8 +55,10 @@ pub struct Hit {
 pub(super) enum Target {
     Ready(Object),
     RealStar(RealStar),
-    /// A generated star or an observed planet, by the name that the universe knows.
-    Named(String),
+    /// By its address.
+    GeneratedStar(String),
+    /// By its name.
+    Exoplanet(String),
 }
 
 impl Hit {
@@ -63,8 +67,10 @@ impl Hit {
         match &self.target {
             Target::Ready(object) => Some(object.clone()),
             Target::RealStar(star) => universe.real_star(*star, now).map(Object::from),
-            Target::Named(name) => (universe.find_star(name, now).map(Object::from))
-                .or_else(|| universe.find_body(name).map(|(system, id)| Object::Body(system, id))),
+            Target::GeneratedStar(address) => universe.find_star(address, now).map(Object::from),
+            Target::Exoplanet(name) => {
+                universe.find_body(name).map(|(system, id)| Object::Body(system, id))
+            }
         }
     }
 }
@@ -108,6 +114,10 @@ impl Entry {
 
     pub fn of_constellation(figure: Constellation) -> Self {
         Self::of(Object::Constellation(Arc::new(figure)), fame::CONSTELLATION)
+    }
+
+    pub fn of_exoplanet(name: &str) -> Self {
+        Self::new(Target::Exoplanet(name.to_owned()), "Exoplanet", fame::EXOPLANET, [name])
     }
 
     pub fn of_star<'a>(

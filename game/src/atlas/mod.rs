@@ -44,6 +44,7 @@ impl Atlas {
         entries.extend(home.ids().map(|id| Entry::of_body(home, id)));
         entries.extend(deep_sky.iter().map(Entry::of_deep_sky));
         entries.extend(figures.into_iter().map(Entry::of_constellation));
+        entries.extend(universe.known_planets().map(Entry::of_exoplanet));
         Ok(Self { entries, deep_sky })
     }
 
@@ -146,7 +147,12 @@ fn catalogued(typed: &str, spelling: &Spelling, catalogue: &Catalogue, most: usi
 fn generated(typed: &str, universe: &Universe) -> Option<Entry> {
     if let Some(address) = Address::parse(typed) {
         let name = address.to_string();
-        return Some(Entry::new(Target::Named(name.clone()), "Generated star", 0.0, [&*name]));
+        return Some(Entry::new(
+            Target::GeneratedStar(name.clone()),
+            "Generated star",
+            0.0,
+            [&*name],
+        ));
     }
     let (_, last) = typed.trim().rsplit_once(char::is_whitespace)?;
     let is_numeral = last.chars().all(|letter| "IVX".contains(letter.to_ascii_uppercase()));

@@ -92,8 +92,9 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
         Ok(Atlas::new(&assets, &universe).map(|_| "list for the atlas")?)
     } else if is_in("data/constellations/") || has(&["figure"]) {
         check_frame(assets.with_text(FiguresFile::PATH, path, text)).map(|()| "list of figures")
-    } else if is_in("data/bodies/") {
-        check_frame(assets).map(|()| "list of bodies")
+    } else if is_in("data/bodies/") || keys.get("body").is_some_and(toml::Value::is_array) {
+        let place = place.unwrap_or(format!("data/bodies/{name}"));
+        check_frame(assets.with_text(&place, path, text)).map(|()| "list of bodies")
     } else if is_in("data/deep-sky/") || has(&["objects"]) {
         Ok(deep_sky::read(&file).map(|_| "list of deep-sky objects")?)
     } else if is_in("data/fields/") || has(&["components", "component", "dust"]) {

@@ -92,10 +92,12 @@ impl Tour {
         for (index, table) in tables.iter().enumerate() {
             keyframes.push(Row { file, index }.keyframe(assets, table, keyframes.last())?);
         }
-        let mut observatory = None;
+        let universe = Universe::load(assets, &View::default().galaxy)?;
+        let mut observatory = Observatory::new(&universe, &View::default())?;
         for (index, keyframe) in keyframes.iter_mut().enumerate() {
             keyframe.view = keyframe.view.with_sets(sets)?;
-            open(assets, &keyframe.view, &mut observatory)
+            // This shows that its star and its bodies exist.
+            (observatory.open(&keyframe.view))
                 .map_err(|problem| Row { file, index }.adopt("camera", problem))?;
         }
         Ok(Self { description, keyframes })
@@ -113,15 +115,6 @@ impl Tour {
         });
         let description = "From Earth orbit to 30 kpc above the Milky Way".to_owned();
         Ok(Self { description, keyframes: keyframes.into() })
-    }
-}
-
-/// Shows that a view's star and bodies exist.
-fn open(assets: &Assets, view: &View, kept: &mut Option<Observatory>) -> Result<(), Problem> {
-    match kept {
-        Some(observatory) => observatory.open(view),
-        None => Observatory::new(&Universe::load(assets, &view.galaxy)?, view)
-            .map(|observatory| *kept = Some(observatory)),
     }
 }
 

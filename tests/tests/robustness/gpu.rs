@@ -14,7 +14,7 @@ use crate::{outcome, small_render};
 
 fn view() -> View {
     let sets = ["galaxy.field=v4", "stars.budget=5000", "picture.edges=off"].map(String::from);
-    View::load(&Assets::shipped(), "earth-orbit", &sets).unwrap()
+    View::load(&Assets::shipped(), "all-sky", &sets).unwrap()
 }
 
 fn planetarium(faults: &Faults) -> Validated<Planetarium> {

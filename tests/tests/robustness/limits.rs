@@ -10,7 +10,7 @@ use starlens::view::View;
 use starlens_engine::files::Assets;
 use starlens_tests::binary;
 
-use crate::{fits, outcome};
+use crate::{fits, outcome, small_render};
 
 /// A command under a shell's `ulimit` and `trap`.
 fn under(limits: &str, command: &Command) -> Command {
@@ -120,7 +120,7 @@ fn a_mod_cannot_reach_outside_its_folder() {
     let tour = ("m/data/tours/mine.toml", "[[keyframe]]\nview = 'SECRET'");
     refused(attempt(&[tour], &[], "starlens tours mine"), "no view's name and no link");
     let pass = |shader: &str| format!("shader = '{shader}'\nat = 'scene'");
-    let check = "starlens check m/data/passes/a.toml";
+    let check = &format!("starlens {}", small_render("a.png").join(" "));
     for name in ["SECRET", "../../outside/secret.toml"] {
         refused(attempt(&[("m/data/passes/a.toml", &pass(name))], &[], check), "secret.toml");
         let shader = format!("#version 460\n#include \"{name}\"\nvoid main() {{}}");

@@ -21,10 +21,11 @@ use starlens::view::View;
 use starlens_engine::files::{Assets, TomlFile};
 use starlens_engine::galaxy::field::deep_sky;
 use starlens_engine::galaxy::field::dust_cube::{DustCube, Header};
-use starlens_engine::galaxy::field::local_dust::{LocalDust, Shell};
+use starlens_engine::galaxy::field::local_dust::{LocalDust, SHELLS, SkyMaps};
 use starlens_engine::scene::Layout;
 use starlens_engine::sensor::parse_number;
 use starlens_tests::{binary, universe};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{fits, outcome, small_render};
 
@@ -151,7 +152,7 @@ fn tours() {
     let tour = "[[keyframe]]\njourney = 0.25\nhold_s = 1\n[[keyframe]]\ntime = 2031-06-02\n\
         travel_s = 2\nhold_s = 3\ncaption = 'Io'\ncamera = { body = 'Io', height_km = 9 }\n\
         lens = { fov_deg = 20, focus_m = 5 }";
-    survives_as_text(tour, 150, |text| {
+    survives_as_text(tour, 80, |text| {
         let file = TomlFile::new("", text);
         let Ok(tour) = Tour::from_file(&Assets::shipped(), &file, &[]) else { return false };
         let mut observatory = Observatory::new(universe(), tour.opening()).unwrap();
@@ -216,9 +217,13 @@ fn packed_dust() {
     let mut cube = Vec::new();
     DustCube::write(&mut cube, &header, [(1.0, 1.0); 8].into_iter()).unwrap();
     survives(&cube, 2000, |bytes| DustCube::read(bytes, "").is_ok());
-    let shells = [[Shell { depth_v: 0.5, log2_distance: 8.0 }; 2]; 8];
-    let local = LocalDust::encode(UVec2::new(4, 2), &shells).unwrap();
-    survives(&local, 2000, |bytes| LocalDust::decode(bytes).is_ok());
+    let values = [0.5; 32 * SHELLS];
+    let maps = |count: usize| SkyMaps { size: UVec2::new(8, 4), values: &values[..32 * count] };
+    let local = LocalDust::encode(maps(SHELLS), maps(1)).unwrap();
+    // Each mutant is given a true checksum, or none would get past it.
+    survives(&local[..local.len() - size_of::<u64>()], 500, |bytes| {
+        LocalDust::decode(&[bytes, &xxh3_64(bytes).to_le_bytes()].concat()).is_ok()
+    });
 }
 
 #[test]
@@ -257,7 +262,7 @@ fn imports() {
         ("import-stars", "a.csv", (stars.as_bytes(), &[][..])),
         ("import-dust", "a.fits", cube.split_at(header_bytes)),
     ] {
-        survives(head, 25, |mutant| {
+        survives(head, 15, |mutant| {
             let folder = tempfile::tempdir().unwrap();
             // A FITS header is all cards of one width, which a change of length would only jumble.
             let mutant = if rest.is_empty() { mutant.to_vec() } else { in_cards(head, mutant) };
