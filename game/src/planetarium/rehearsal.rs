@@ -90,6 +90,7 @@ fn rehearse(
         scenery.describe(&Observatory::new(&universe, &on_earth)?, &on_earth, size).clone(),
     ];
     let chart = ChartFrame::rehearsal();
+    stage.wait_for_galaxy()?;
     let mut frame =
         stage.describe(&Shot { elapsed_s: 0.0, has_interface: true, ..Shot::of(size) })?;
     frame.viewpoint.camera = observatory.camera(at_earth.projection());

@@ -212,6 +212,11 @@ impl Stage {
         self.problem = Some(problem);
     }
 
+    /// Makes the next frame hold the galaxy, even if that means waiting for its first bake.
+    pub(super) fn wait_for_galaxy(&mut self) -> Result<(), Problem> {
+        self.fields.baked(&self.assets, &self.view.galaxy).map(drop)
+    }
+
     /// The device's bounds.
     pub(super) fn limits(&self) -> Limits {
         self.limits

@@ -6,6 +6,7 @@ mod march;
 mod milky_way;
 mod record;
 mod reference;
+mod stage;
 
 use std::sync::{Arc, LazyLock};
 
