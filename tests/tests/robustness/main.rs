@@ -7,6 +7,8 @@ mod gpu;
 #[cfg(unix)]
 mod limits;
 mod mutations;
+#[cfg(target_os = "linux")]
+mod window;
 
 use std::process::Command;
 
@@ -18,7 +20,7 @@ fn outcome(command: &mut Command) -> (Option<i32>, String) {
 
 /// The arguments of a picture that costs little.
 fn small_render(output: &str) -> Vec<&str> {
-    let sets = "--set galaxy.field=v4 --set show.galaxy=false --set stars.budget=0";
+    let sets = "--set galaxy.field=v4 --set show.galaxy=false --set show.bodies=false --set stars.budget=0";
     let render = "render earth-orbit --size 64x36 --set picture.edges=off -f -o".split(' ');
     render.chain([output]).chain(sets.split(' ')).collect()
 }
