@@ -2,14 +2,14 @@
 //! in a slow pan, and on the way down from orbit.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use glam::{DVec2, UVec2};
 use image::{DynamicImage, RgbaImage};
 use starlens::cli::{GlobalOptions, parse_size};
-use starlens::planetarium::{Patience, Planetarium, Shot};
+use starlens::planetarium::{Patience, Planetarium, Shot, Stage};
 use starlens::profile::{FrameTimes, Recording};
 use starlens::view::{CameraView, View};
 use starlens_engine::gpu::{Gpu, ImageDesc};
@@ -27,6 +27,7 @@ const PAN_PX: DVec2 = DVec2::new(0.4, 0.13);
 const PANNED_FRAMES: u32 = 4;
 const DESCENT_FROM_KM: f64 = 20_000.0;
 const DESCENT_TO_KM: f64 = 0.002;
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// So many of a descent's frames are saved.
 const DESCENT_PICTURES: u32 = 12;
 
@@ -175,10 +176,18 @@ impl Bench<'_> {
             View { camera, ..view.clone() }
         };
         let views: Vec<_> = (0..self.args.frames).map(at).collect();
-        // Pipelines are made beforehand, as the window makes them.
+        let (runner, exact) = (&self.planetarium.runner, &mut self.planetarium.stage);
+        let live =
+            Stage::new(runner.assets().clone(), view, Patience::Live, runner.gpu().limits())?;
+        let exact = std::mem::replace(exact, live);
+        // Pipelines are made and stars found beforehand, as they are in a flight.
         for view in [&views[views.len() - 1], &views[0]] {
             self.open(view, view.picture)?;
-            (0..STILL_FRAMES).try_for_each(|_| self.draw())?;
+            let began = Instant::now();
+            self.draw()?;
+            while !self.planetarium.stage.is_settled() && began.elapsed() < LONGEST_WAIT {
+                self.draw()?;
+            }
         }
         self.recording = Recording::new(usize::MAX);
         let (mut most, between) = ([0; 3], views.len() / DESCENT_PICTURES as usize);
@@ -192,6 +201,7 @@ impl Bench<'_> {
                 self.save(&picture, &format!("{name}-descent-{frame:03}"))?;
             }
         }
+        self.planetarium.stage = exact;
         let frames = self.recording.finished();
         let worst =
             |time_ms: &dyn Fn(&FrameTimes) -> f64| frames.clone().map(time_ms).fold(0.0, f64::max);

@@ -62,12 +62,17 @@ impl System {
             let count = count(basis);
             (labels[usize::from(id == self.star)], (count > 0).then(|| count.to_string()), basis)
         };
+        let relief = self.record(id).surface.terrain.as_ref().map(|it| match it.elevation {
+            Some(_) => "Finer than its map of heights",
+            None => "All of it",
+        });
         [
             ("Radius", Some(radius(radius_m, id == self.star)), bases.radius),
             ("Mass", physics.mass_kg.map(|kg| at_least.to_owned() + &mass(kg)), bases.mass),
             ("Gravity", physics.mass_kg.map(gravity), both),
             ("Temperature", physics.temperature_k.map(temperature), bases.temperature),
             ("Drawn as", physics.imagined_as.clone(), Basis::Generated),
+            ("Relief", relief.map(str::to_owned), Basis::Generated),
             ("Air", air, bases.the_rest),
             ("Orbits", parent.cloned(), bases.body),
             ("Semi-major axis", orbit.map(|it| length(it.semi_major_m)), bases.distance),

@@ -24,7 +24,7 @@ float white_cd_m2() {
     // Close over airless ground Enhanced makes up for a low Sun, as within air the meter does.
     float near = has_air() ? 0.0 : smoothstep(0.4, 0.05, globe.eye_height);
     float sun_height = max(-dot(globe.to_centre, globe.to_sun), 0.0);
-    return SCENE_UNIT_CD_M2 * lights.enhanced_white * mix(1.0, 1.3 * inversesqrt(sun_height + 0.06), near);
+    return SCENE_UNIT_CD_M2 * lights.enhanced_white * mix(1.0, 1.15 * inversesqrt(sun_height + 0.2), near);
 }
 
 // How fully Enhanced lifts the night. Within air the meter takes over, and would flood the ground.

@@ -115,7 +115,7 @@ Shaded shade_ground(Hit hit, vec3 to_eye) {
     }
 #endif
     float seen = max(mix(dot(level, to_eye), dot(normal, to_eye), 0.5 * globe.rise), 0.25 * globe.rise);
-    float law = mix(lit, 2.0 * lit / (lit + max(seen, 0.0) + 1e-3), surface.flatness * (1.0 - 0.5 * globe.rise));
+    float law = mix(lit, 2.0 * lit / (lit + max(seen, 0.0) + 1e-3), surface.flatness * (1.0 - 0.75 * smoothstep(0.2, 0.02, globe.eye_height) * globe.rise));
     vec3 ambient = (skylight_on(normal, level, hit, day) + day.night * (0.3 + 0.7 * dot(normal, level)) + bounce) * exp(-0.3 * max(ground.hollow, 0.0));
     vec3 light = albedo * (day.direct * law * phase_gain(to_eye) + ambient * exp2(surface.log2_gains[0]));
 

@@ -33,6 +33,8 @@ vec4 waves(Hit hit, out float swell) {
     swell = 0.0;
     for (int octave = first; octave < min(float(first + WAVE_OCTAVES), finest); ++octave) {
         float veer = 0.9 * sin(2.4 * (octave - first)), weight = min(finest - octave, 1.0);
+        // The long swell is gentle, and ripples hold most of the slope.
+        float share = (octave - first + 1.0) * 2.0 / (WAVE_OCTAVES * (WAVE_OCTAVES + 1));
         vec3 heading = downwind * cos(veer) + across * sin(veer);
         // Deep water's dispersion, rounded to whole turns of the cycle.
         float wavelength_m = terrain.radius_m / cells_per_radius(octave);
@@ -42,11 +44,11 @@ vec4 waves(Hit hit, out float swell) {
         wave.x = stripes(corners, heading, 0.5, wave.y).w;
         wave *= mat2(cos(phase), sin(phase), -sin(phase), cos(phase));
         vec4 gusts = noise(corners);
-        slope += (heading * wave.y * (1.0 + gusts.w) + 0.3 * (gusts.xyz - up * dot(gusts.xyz, up))) * weight;
+        slope += (heading * wave.y * (1.0 + gusts.w) + 0.3 * (gusts.xyz - up * dot(gusts.xyz, up))) * weight * sqrt(share);
         swell += wave.x * weight * exp2(0.6 * (first - octave));
-        left -= 0.94 * weight * weight / WAVE_OCTAVES;
+        left -= 0.94 * weight * weight * share;
     }
-    return vec4(slope * lattice.from_body * sqrt(SEA_SLOPE_VARIANCE / WAVE_OCTAVES), left);
+    return vec4(slope * lattice.from_body * sqrt(SEA_SLOPE_VARIANCE), left);
 }
 
 // `bed` is the albedo of the floor, `depth_m` down. `wind` multiplies the variance of the slopes.
