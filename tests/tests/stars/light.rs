@@ -8,16 +8,17 @@ use starlens::universe::frames::SUN_PC;
 use starlens::universe::stars::{MAG_PER_OPTICAL_DEPTH, StarStreamer};
 use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Projection, Viewpoint};
-use starlens_engine::galaxy::reference::RayOptions;
-use starlens_engine::galaxy::{DiffuseShare, Galaxy, GalaxyFrame, SKY_UNIT_NW};
+use starlens_engine::galaxy::{BakedField, DiffuseShare, Galaxy, GalaxyFrame, SKY_UNIT_NW};
 use starlens_engine::photometry::CD_M2_PER_NW;
 use starlens_engine::stars::{CellList, Limits, StarsFrame, distance_modulus};
 
 use crate::rig::Rig;
-use crate::{BAKED, CATALOGUE, IN_AN_ARM, YEARS, dust_free_v, input, looking, perspective};
+use crate::{
+    BAKED, CATALOGUE, IN_AN_ARM, MILKY_WAY, YEARS, dust_free_v, input, looking, perspective,
+};
 
 fn glow_lux(rig: &mut Rig, viewpoint: &Viewpoint, diffuse_share: Option<DiffuseShare>) -> f64 {
-    let frame = GalaxyFrame { diffuse_share, ..GalaxyFrame::new(BAKED.clone()) };
+    let frame = GalaxyFrame { diffuse_share, ..GalaxyFrame::new(rig.field.clone()) };
     let sky = Galaxy::default().draw(rig.runner.graph(), viewpoint, &frame);
     let picture = rig.finish(viewpoint, &sky.radiance, SKY_UNIT_NW * CD_M2_PER_NW);
     picture.lux().map(|(_, lux)| lux.y).sum()
@@ -25,7 +26,6 @@ fn glow_lux(rig: &mut Rig, viewpoint: &Viewpoint, diffuse_share: Option<DiffuseS
 
 #[test]
 fn points_and_glow_add_up_to_the_diffuse_galaxy() {
-    let (mut rig, mut streamer) = (Rig::new(&BAKED), StarStreamer::new(CATALOGUE.clone()));
     let eyes_pc = [
         IN_AN_ARM,
         DVec3::new(8178.0, 0.0, 300.0),
@@ -38,41 +38,63 @@ fn points_and_glow_add_up_to_the_diffuse_galaxy() {
         DVec3::new(14_000.0, 9000.0, 0.0),
         DVec3::new(0.0, 30_000.0, 0.0),
     ];
-    for eye_pc in eyes_pc {
+    assert_conserved(&BAKED, &eyes_pc, &[0, 100_000, 1_000_000]);
+}
+
+/// Within an arm a few supergiants are so much of the light that their luck outweighs the bound.
+#[test]
+fn points_and_glow_add_up_in_the_default_field_too() {
+    let eyes_pc = [DVec3::new(500.0, 350.0, -300.0), DVec3::new(1000.0, -400.0, -13_000.0)];
+    assert_conserved(&MILKY_WAY, &eyes_pc, &[30_000]);
+}
+
+fn assert_conserved(baked: &Arc<BakedField>, eyes_pc: &[DVec3], budgets: &[u32]) {
+    let (mut rig, mut streamer) = (Rig::new(baked), StarStreamer::new(CATALOGUE.clone()));
+    let mut shares = Vec::new();
+    for &eye_pc in eyes_pc {
         // From outside, a lens holds nearly all the light, and resolves it as a panorama cannot.
         let projection = if eye_pc.y > 8000.0 { perspective(80.0) } else { Projection::Panorama };
         let forward = if eye_pc.y > 8000.0 { -eye_pc } else { DVec3::X };
         let viewpoint = looking(eye_pc, forward, projection, [96, 64]);
         let whole_lux = glow_lux(&mut rig, &viewpoint, None);
-        for budget in [0, 100_000, 1_000_000] {
-            streamer.settle(input(&StarsView { budget }, BAKED.field(), &viewpoint));
+        for &budget in budgets {
+            streamer.settle(input(&StarsView { budget }, baked.field(), &viewpoint));
             let points = rig.draw(&viewpoint, streamer.frame()).total_lux() / whole_lux;
             let glow = glow_lux(&mut rig, &viewpoint, streamer.diffuse_share()) / whole_lux;
             println!(
                 "{eye_pc}, budget {budget}: points {points:.4} + glow {glow:.4} = {:.4}",
                 points + glow
             );
-            assert!(
-                (points + glow - 1.0).abs() < 0.03,
-                "{points} + {glow} from {eye_pc} at {budget}"
-            );
             assert_eq!(points > 0.005, budget > 0);
-            // Where the points are a small part, the sum alone would not show an error in them.
-            assert!(
-                (points + glow - 1.0).abs() <= 0.1 * points + 0.005,
-                "{points} for {}",
-                1.0 - glow
-            );
+            shares.push((points, glow));
         }
+    }
+    for (points, glow) in shares {
+        assert!((points + glow - 1.0).abs() < 0.03, "{points} + {glow}");
+        // Where the points are a small part, the sum alone would not show an error in them.
+        assert!((points + glow - 1.0).abs() <= 0.1 * points + 0.005, "{points} for {}", 1.0 - glow);
     }
 }
 
 #[test]
 fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
-    let (mut rig, mut streamer) = (Rig::new(&BAKED), StarStreamer::new(CATALOGUE.clone()));
-    let (field, mut worst_share) = (BAKED.field(), 0.0_f64);
-    for eye_pc in [SUN_PC, IN_AN_ARM, DVec3::new(300.0, 60.0, 0.0), DVec3::new(0.0, 3000.0, 9000.0)]
-    {
+    let eyes_pc = [
+        SUN_PC,
+        SUN_PC + DVec3::new(150.0, 0.0, 90.0),
+        IN_AN_ARM,
+        DVec3::new(300.0, 60.0, 0.0),
+        DVec3::new(0.0, 3000.0, 9000.0),
+    ];
+    let worst_shares =
+        [worst_dust_error(&MILKY_WAY, &eyes_pc), worst_dust_error(&BAKED, &[SUN_PC, IN_AN_ARM])];
+    assert!(worst_shares.iter().all(|&share| share < 1.0), "{worst_shares:?}");
+}
+
+/// The worst error in a drawn star's extinction, as a share of 0.05 mag or 3%.
+fn worst_dust_error(baked: &Arc<BakedField>, eyes_pc: &[DVec3]) -> f64 {
+    let (mut rig, mut streamer) = (Rig::new(baked), StarStreamer::new(CATALOGUE.clone()));
+    let (field, mut worst_share) = (baked.field(), 0.0_f64);
+    for &eye_pc in eyes_pc {
         let viewpoint = looking(eye_pc, DVec3::X, Projection::Panorama, [720, 360]);
         streamer.settle(input(&StarsView { budget: 300_000 }, field, &viewpoint));
         // A few sparse cells, so that most of their stars stand alone.
@@ -95,7 +117,7 @@ fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
         let stars: Vec<_> = stars.collect();
         let places: Vec<_> =
             stars.iter().map(|star| picture.locate(star.position_pc - eye_pc).unwrap()).collect();
-        let errors: Vec<f64> = (stars.par_iter().zip(&places))
+        let mut errors: Vec<[f64; 4]> = (stars.par_iter().zip(&places))
             .filter(|(star, _)| dust_free_v(star, eye_pc) < f64::from(limit_v) - 0.5)
             .filter(|(_, px)| (3.0..717.0).contains(&px.x) && (3.0..357.0).contains(&px.y))
             .filter(|(_, px)| {
@@ -104,34 +126,36 @@ fn each_generated_star_is_where_the_cpu_has_it_behind_the_reference_dust() {
             })
             .filter_map(|(star, &px)| {
                 // The usual reference steps over the finest texture, which is noise of its own.
-                let (toward, length_pc) = (star.position_pc - eye_pc).normalize_and_length();
-                let fine = RayOptions { length_pc, refinement: 5.0, ..RayOptions::default() };
-                let dust_mag =
-                    MAG_PER_OPTICAL_DEPTH * field.ray(eye_pc, toward, &fine).optical_depth_v;
+                let ends_pc = [eye_pc, star.position_pc];
+                let depth_v = field.blurred_depth(ends_pc, 5.0, |pc| field.star_footprint_pc(pc));
+                let (dust_mag, length_pc) =
+                    (MAG_PER_OPTICAL_DEPTH * depth_v, ends_pc[0].distance(ends_pc[1]));
                 let (measured_v, centroid_px, colour) =
                     (dust_mag < 4.0).then(|| picture.measure(px, 1.5))?;
                 assert!(centroid_px.distance(px) < 0.05, "{centroid_px} should be {px}");
                 let own = starlens_engine::sensor::blackbody_rgb(star.tint.kelvin());
                 let reddening_mag = 2.5 * (colour.x / colour.z * own.z / own.x).log10();
                 let expected_mag = dust_mag * (field.reddening().z - field.reddening().x);
-                assert!(
-                    (reddening_mag - expected_mag).abs() < 0.07,
-                    "{reddening_mag} for {expected_mag}"
-                );
-                Some(
-                    (measured_v - dust_free_v(star, eye_pc) - dust_mag).abs()
-                        / (0.03 * dust_mag).max(0.05),
-                )
+                let error_mag = measured_v - dust_free_v(star, eye_pc) - dust_mag;
+                let shares = [
+                    error_mag / (0.03 * dust_mag).max(0.05),
+                    (reddening_mag - expected_mag) / 0.07,
+                ];
+                Some([shares[0].abs().max(shares[1].abs()), error_mag, dust_mag, length_pc])
             })
             .collect();
         assert!(errors.len() > 40, "only {} stars from {eye_pc}", errors.len());
-        worst_share = errors.iter().fold(worst_share, |worst, &share| worst.max(share));
+        errors.sort_by(|a, b| b[0].total_cmp(&a[0]));
+        worst_share = worst_share.max(errors[0][0]);
         println!(
-            "{} stars from {eye_pc}: the worst so far uses {worst_share:.2} of the bound",
-            errors.len()
+            "{} stars from {eye_pc}, a tenth over {:.2} of the bound. The worst [share, error, \
+             dust, pc]: {:.2?}",
+            errors.len(),
+            errors[errors.len() / 10][0],
+            &errors[..3]
         );
     }
-    assert!(worst_share < 1.0);
+    worst_share
 }
 
 #[test]

@@ -26,6 +26,10 @@ static CATALOGUE: LazyLock<Arc<Catalogue>> =
     LazyLock::new(|| Arc::new(Catalogue::load(&Assets::shipped()).unwrap()));
 static BAKED: LazyLock<Arc<BakedField>> = LazyLock::new(|| Arc::new(BakedField::new(v4(1, 1.0))));
 
+static MILKY_WAY: LazyLock<Arc<BakedField>> = LazyLock::new(|| {
+    Arc::new(BakedField::new(GalaxyView::default().load(&Assets::shipped()).unwrap()))
+});
+
 fn v4(seed: u64, dust_scale: f64) -> Field {
     Field::load(&Assets::shipped(), "v4", FieldOptions { seed, dust_scale, noise: true }).unwrap()
 }

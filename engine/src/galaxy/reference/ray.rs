@@ -143,11 +143,37 @@ impl Field {
 
     /// The V optical depth between two points.
     pub fn optical_depth(&self, from_pc: DVec3, to_pc: DVec3) -> f64 {
+        self.blurred_depth([from_pc, to_pc], 1.0, |_| 0.0)
+    }
+
+    /// The V optical depth before a point star: the twin of `galaxy/dust_depth.glsl`.
+    pub fn star_depth(&self, eye_pc: DVec3, star_pc: DVec3) -> f64 {
+        self.blurred_depth([eye_pc, star_pc], 1.0, |pc| self.star_footprint_pc(pc))
+    }
+
+    /// How widely the dust before a star is blurred, at a distance from the eye. Veils have detail
+    /// far finer than a parsec, behind which a star would flicker in flight.
+    pub fn star_footprint_pc(&self, distance_pc: f64) -> f64 {
+        const LEAST_PC: f64 = 2.0;
+        const ANGLE_RAD: f64 = 2e-3;
+        self.record().dust.veils.as_ref().map_or(0.0, |_| LEAST_PC + ANGLE_RAD * distance_pc)
+    }
+
+    /// The V optical depth between two points, with the dust blurred by a footprint that depends on
+    /// the distance from the first. `refinement` is as in [`RayOptions`].
+    pub fn blurred_depth(
+        &self,
+        [from_pc, to_pc]: [DVec3; 2],
+        refinement: f64,
+        footprint_pc: impl Fn(f64) -> f64,
+    ) -> f64 {
         let (direction, length_pc) = (to_pc - from_pc).normalize_and_length();
-        let options = RayOptions { length_pc, ..RayOptions::default() };
-        let depth_v = |Interval { middle_pc, length_pc, .. }| {
+        let options = RayOptions { length_pc, refinement, ..RayOptions::default() };
+        let depth_v = |Interval { middle_pc, distance_pc, length_pc }| {
             let column = self.column(middle_pc.x, middle_pc.z);
-            column.matter_along(middle_pc.y, direction * length_pc, 0.0).extinction_per_pc
+            column
+                .matter_along(middle_pc.y, direction * length_pc, footprint_pc(distance_pc))
+                .extinction_per_pc
                 * length_pc
         };
         self.intervals(from_pc, direction, &options).map(depth_v).sum()

@@ -164,5 +164,5 @@ pub fn star_radius_m(tint: Tint, absolute_v: f64) -> f64 {
 }
 
 pub(super) fn extinction_from_sun_mag(field: &Field, heliocentric_pc: DVec3) -> f64 {
-    MAG_PER_OPTICAL_DEPTH * field.optical_depth(field.sun_pc(), field.sun_pc() + heliocentric_pc)
+    MAG_PER_OPTICAL_DEPTH * field.star_depth(field.sun_pc(), field.sun_pc() + heliocentric_pc)
 }

@@ -46,7 +46,7 @@ impl Picker<'_> {
                 ),
                 Candidate::Generated(_, star) => (star.position_pc, 0.0),
             };
-            let dust_mag = MAG_PER_OPTICAL_DEPTH * self.field.optical_depth(eye_pc, position_pc);
+            let dust_mag = MAG_PER_OPTICAL_DEPTH * self.field.star_depth(eye_pc, position_pc);
             (score + dust_mag - known_mag, candidate)
         });
         Some(match traced.min_by(|a, b| a.0.total_cmp(&b.0))?.1 {
