@@ -10,6 +10,7 @@ pub mod observatory;
 pub mod photo;
 pub mod planetarium;
 pub mod profile;
+pub mod quality;
 pub mod settings;
 pub mod store;
 pub mod tour;

@@ -45,6 +45,8 @@ pub struct Settings {
     pub reopen_last_view: bool,
     /// Whether the newcomer's hint is shown.
     pub hint: bool,
+    /// Whether `picture` and `stars` are still being lowered to what this GPU draws fluidly.
+    pub measure_quality: bool,
     /// Anti-aliasing and upscaling.
     pub picture: Picture,
     /// How many stars are points.
@@ -67,6 +69,7 @@ impl Default for Settings {
             left_drag: LeftDrag::Look,
             reopen_last_view: false,
             hint: true,
+            measure_quality: true,
             picture: Picture::default(),
             stars: StarsView::default(),
             keys: Bindings::default(),

@@ -69,6 +69,19 @@ impl Recording {
         }
     }
 
+    /// The number of the frame after the last one noted.
+    pub fn next_frame(&self) -> u64 {
+        self.frames.back().map_or(0, |times| times.frame + 1)
+    }
+
+    /// Notes a frame of one pass, which no device drew.
+    #[cfg(test)]
+    pub(crate) fn pretend(&mut self, ms: f64) {
+        let frame = self.next_frame();
+        let passes = vec![PassTime { name: "pass", kind: PassKind::Compute, frame, ms }];
+        self.frames.push_back(FrameTimes { frame, passes, ..FrameTimes::default() });
+    }
+
     /// The frames whose pass times have arrived, oldest first.
     pub fn finished(&self) -> impl DoubleEndedIterator<Item = &FrameTimes> + Clone {
         self.frames.iter().filter(|times| !times.passes.is_empty())

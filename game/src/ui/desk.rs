@@ -7,6 +7,7 @@ use super::theme::QUIET_TEXT;
 use crate::atlas::Object;
 use crate::controls::Action;
 use crate::planetarium::Stage;
+use crate::quality::Tier;
 use crate::settings::Settings;
 use crate::tour::Tour;
 use crate::view::View;
@@ -39,6 +40,12 @@ pub struct Desk<'a> {
 impl Desk<'_> {
     pub fn ask(&mut self, request: Request) {
         self.requests.push(request);
+    }
+
+    /// Draws at a tier from now on, and keeps it.
+    pub fn set_tier(&mut self, Tier { picture, stars }: Tier) {
+        (self.stage.view.picture, self.stage.view.stars) = (picture, stars);
+        (self.settings.picture, self.settings.stars) = (picture, stars);
     }
 
     /// An action's first key, as it is printed on the player's keyboard.

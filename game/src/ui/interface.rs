@@ -20,6 +20,7 @@ use crate::cli::GlobalOptions;
 use crate::controls::{Action, Intent, Keyboard};
 use crate::planetarium::{Planetarium, Shot, Stage};
 use crate::profile::Recording;
+use crate::quality::{Tier, Trial, Verdict};
 use crate::settings::Settings;
 use crate::store::Folders;
 use crate::tour::Tour;
@@ -70,6 +71,7 @@ pub struct Interface {
     requests: Vec<Request>,
     /// Whether a field or a button had the focus when the last frame ended.
     was_typing: bool,
+    trial: Trial,
     gestures: gestures::Gestures,
     navigator: navigator::Panel,
     gallery: gallery::Panel,
@@ -96,6 +98,7 @@ impl Interface {
             sensor: Default::default(),
             requests: Vec::new(),
             was_typing: false,
+            trial: Trial::default(),
             gestures: Default::default(),
             navigator: Default::default(),
             gallery: Default::default(),
@@ -151,6 +154,7 @@ impl Interface {
         self.perform_requests(context, around);
         if is_first_pass {
             self.play_tour(context, around);
+            self.measure_quality(around);
         }
         around.shot.hides_chart = self.is_hidden;
         self.was_typing = context.egui_wants_keyboard_input();
@@ -186,6 +190,28 @@ impl Interface {
             context.request_repaint();
         }
         intent.is_held()
+    }
+
+    /// Only the player's own settings are on trial, and only while they have the GPU to themselves.
+    fn measure_quality(&mut self, around: &mut Surroundings) {
+        let (recording, desk) = (around.recording, &mut desk(around, &mut self.requests));
+        let tier = Tier { picture: desk.settings.picture, stars: desk.settings.stars };
+        let is_drawn =
+            (desk.stage.view.picture, desk.stage.view.stars) == (tier.picture, tier.stars);
+        if !desk.settings.measure_quality || !is_drawn || self.sensor.export.is_busy() {
+            self.trial = Trial::after(recording);
+            return;
+        }
+        let is_moving = self.tour.is_some() || desk.stage.observatory.is_moving();
+        match self.trial.judge(tier, recording, is_moving) {
+            Verdict::Pending => {}
+            Verdict::Final => desk.settings.measure_quality = false,
+            Verdict::TooSlow(lower) => {
+                desk.set_tier(lower);
+                let news = "The picture is lighter now, to suit this GPU. Settings can change it.";
+                self.notices.add(Notice::news(news));
+            }
+        }
     }
 
     fn perform_requests(&mut self, context: &Context, around: &mut Surroundings) {

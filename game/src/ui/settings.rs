@@ -1,6 +1,6 @@
 //! The Settings panel.
 
-use egui::{ComboBox, DragValue, Grid, Ui};
+use egui::{Button, ComboBox, DragValue, Grid, Ui};
 use glam::UVec2;
 use starlens_engine::gpu::OutputSpace;
 
@@ -8,10 +8,12 @@ use super::desk::Desk;
 use super::picture;
 use super::widgets::section;
 use crate::controls::Action;
+use crate::quality::Tier;
 use crate::settings::{LeftDrag, Settings};
 
 const UI_SCALES: [f32; 7] = [0.75, 1.0, 1.25, 1.5, 1.75, 2.0, 2.5];
-const STAR_BUDGETS: [(u32, &str); 5] = [
+const STAR_BUDGETS: [(u32, &str); 6] = [
+    (10_000, "10,000"),
     (100_000, "100,000"),
     (300_000, "300,000"),
     (1_000_000, "1 million"),
@@ -55,8 +57,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, size: UVec2, offered: &[OutputSpace]) 
     // Only a choice made here is kept, and never one from a view or the command line.
     if wish != desk.stage.view.picture {
         (desk.stage.view.picture, desk.settings.picture) = (wish, wish);
+        desk.settings.measure_quality = false;
     }
     star_budget(ui, desk);
+    let again = ui.add_enabled(!desk.settings.measure_quality, Button::new("Choose for this GPU"));
+    if again.on_hover_text("Start from the defaults, and lower them if frames are slow").clicked() {
+        desk.set_tier(Tier::ALL[0]);
+        desk.settings.measure_quality = true;
+    }
     if offered.len() > 1 {
         display(ui, &mut desk.settings.display, offered);
     }
@@ -82,7 +90,7 @@ fn star_budget(ui: &mut Ui, desk: &mut Desk) {
         ComboBox::from_id_salt("stars").selected_text(chosen).show_ui(ui, |ui| {
             for (count, name) in STAR_BUDGETS {
                 if ui.selectable_value(budget, count, name).clicked() {
-                    desk.settings.stars.budget = count;
+                    (desk.settings.stars.budget, desk.settings.measure_quality) = (count, false);
                 }
             }
         });

@@ -87,11 +87,16 @@ impl Desktop {
 
     /// Opens the window at a display scale. What it prints goes to the file `log`.
     pub fn open(&self, scale: f64, arguments: &str) -> Window<'_> {
+        self.open_in_full(scale, &format!("{LIGHT} {arguments}"))
+    }
+
+    /// The same, with nothing left out but what the arguments say.
+    pub fn open_in_full(&self, scale: f64, arguments: &str) -> Window<'_> {
         let pictures = format!("XDG_PICTURES_DIR=\"{}\"\n", self.home("pictures").display());
         self.write("config/user-dirs.dirs", &pictures);
         fs::create_dir_all(self.home("pictures")).unwrap();
         let mut command = binary("starlens");
-        command.args(LIGHT.split(' ').chain(arguments.split_whitespace()));
+        command.args(arguments.split_whitespace());
         command.envs(
             ["config", "data", "state"]
                 .map(|kind| (format!("XDG_{}_HOME", kind.to_uppercase()), self.home(kind))),

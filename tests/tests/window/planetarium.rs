@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use starlens::quality::Tier;
+use starlens::settings::Settings;
 use starlens::view::View;
 use starlens_engine::files::Assets;
 
@@ -72,4 +74,17 @@ fn damaged_settings_are_explained_and_left_alone() {
     assert!(
         fs::read_to_string(desktop.home("log")).unwrap().contains("settings.toml:3: `ui_scale`")
     );
+}
+
+/// A software driver is far too slow for the defaults.
+#[test]
+fn a_first_start_lowers_the_picture_to_suit_the_device_and_keeps_it() {
+    let desktop = Desktop::start();
+    let window = desktop.open_in_full(1.0, "--gpu llvmpipe --size 480x300 --set galaxy.field=v4");
+    let kept = wait_for("a lower tier", || {
+        let text = fs::read_to_string(desktop.home("config/starlens/settings.toml")).ok()?;
+        Some(toml::from_str::<Settings>(&text).unwrap())
+    });
+    assert!(Tier::ALL[1..].contains(&Tier { picture: kept.picture, stars: kept.stars }));
+    assert!(window.close().stars.budget <= kept.stars.budget);
 }
