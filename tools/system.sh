@@ -20,13 +20,14 @@ declare -rA PACKAGE_FOR=(
     ["xauth"]=xauth
     ["xdotool"]=xdotool
     ["Openbox"]=openbox
+    ["setxkbmap"]=x11-xkb-utils
 )
 
 # shellcheck disable=SC2034
 declare -ra TO_RUN=("a C++ compiler" pkg-config shaderc udev "the Vulkan loader" "a Vulkan driver"
     libxkbcommon-x11 libX11-xcb libXcursor libXi)
 # shellcheck disable=SC2034
-declare -ra TO_TEST=(make CMake "the Vulkan validation layer" Xvfb xauth xdotool Openbox)
+declare -ra TO_TEST=(make CMake "the Vulkan validation layer" Xvfb xauth xdotool Openbox setxkbmap)
 
 has_command() { command -v "$1" >/dev/null; }
 

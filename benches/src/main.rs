@@ -8,6 +8,7 @@ mod march;
 mod raw_vulkan;
 mod row;
 mod sensor;
+mod soak;
 mod stars;
 mod terrain;
 mod upscale;
@@ -44,6 +45,8 @@ enum Benchmark {
     March(march::Args),
     /// The sensor, beside a plain copy
     Sensor(sensor::Args),
+    /// A long session of random travel, and its memory
+    Soak(soak::Args),
     /// Drawing point stars
     Stars(stars::Args),
     /// Views of the ground in each kind of picture, a pan and a descent
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Benchmark::Interface => interface::run(&options),
         Benchmark::March(args) => march::run(&args, &options),
         Benchmark::Sensor(args) => sensor::run(&args, &options),
+        Benchmark::Soak(args) => soak::run(&args, &options),
         Benchmark::Stars(args) => stars::run(&args, &options),
         Benchmark::Terrain(args) => terrain::run(&args, &options),
         Benchmark::Upscale(args) => upscale::run(&args, &options),

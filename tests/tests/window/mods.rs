@@ -42,6 +42,9 @@ fn the_window_travels_takes_edits_and_survives_resizing_under_validation() {
     for size in ["400 300", "1 1", "613 97", "333 333"] {
         act(&format!("windowsize WINDOW {size} sleep 0.3"));
     }
+    let rapid =
+        (0..200).map(|n| format!("windowsize WINDOW {} {}", 40 + n * 37 % 300, 30 + n * 53 % 200));
+    act(&rapid.collect::<Vec<_>>().join(" sleep 0.01 "));
     act(
         "windowminimize --sync WINDOW sleep 0.5 windowactivate --sync WINDOW windowsize WINDOW 560 320",
     );
