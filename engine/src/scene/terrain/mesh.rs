@@ -72,8 +72,8 @@ pub struct MeshStatus {
 /// The ground's geometry and its caches.
 #[derive(Debug, Default)]
 pub(crate) struct Mesh {
-    /// What the caches were filled from, with the body's radius.
-    source: Option<(Terrain, f64)>,
+    /// What the caches were filled from, with the body's radius and the shaders' revision.
+    source: Option<(Terrain, f64, u64)>,
     slots: Slots,
     stack: Stack,
     chosen: Vec<Patch>,
@@ -103,10 +103,12 @@ impl Mesh {
     ) -> MeshImages {
         let mut heights =
             graph.kept_buffer("terrain.heights", SLOTS as u64 * u64::from(4 * SLOT_HEIGHTS));
-        let source = (site.relief.terrain(), site.radii_m.x);
-        let is_same = |(terrain, radius_m): &(Terrain, f64)| (terrain, *radius_m) == source;
+        let source = (site.relief.terrain(), site.radii_m.x, graph.shader_revision());
+        let is_same = |(terrain, radius_m, revision): &(Terrain, f64, u64)| {
+            (terrain, *radius_m, *revision) == source
+        };
         if graph.is_new(&heights) || !self.source.as_ref().is_some_and(is_same) {
-            self.source = Some((source.0.clone(), source.1));
+            self.source = Some((source.0.clone(), source.1, source.2));
             self.slots.clear();
             self.stack = Stack::default();
         }
