@@ -157,6 +157,11 @@ impl Volume {
         let reach_pc = glow_reaches.chain(body_reach).fold(0.0, f64::max);
         let mut volume = Self { glows, body, reach_pc, balance: DVec3::ONE };
         let sent = volume.light_sent(object.axes().transpose() * object.heliocentric_pc());
+        // A cloud is cut to a sphere, which a lobe in a corner of its box may miss.
+        if sent.y <= 0.0 {
+            tracing::warn!("{} is dark: move its lobes within its `radius_pc`", object.name);
+            return volume;
+        }
         let colour = object.temperature_k.map_or(sent, blackbody_rgb);
         volume.balance = colour / colour.y / sent;
         volume
