@@ -113,7 +113,7 @@ impl Row<'_> {
         // The composite table fills its gaps from a mass–radius relation. Those are not measured.
         let provenance = self.text(&["plbmassprov"])?.to_lowercase();
         let mass_earths = either("plbmasse", "plbmassj", JUPITER_EARTH_MASSES)?
-            .filter(|_| !provenance.contains("relation"));
+            .filter(|&mass| mass != 0.0 && !provenance.contains("relation"));
         let method = self.text(&["discoverymethod", "pldiscmethod"])?.to_lowercase();
         let radius_earths = either("plrade", "plradj", JUPITER_EARTH_RADII)?;
         let transits = self.flag("tranflag")?.or(self.flag("pltranflag")?);
@@ -139,7 +139,7 @@ impl Row<'_> {
                 .measured("pltranmid")?
                 .filter(|jd| transits && (2.4e6..2.5e6).contains(jd)),
             is_least_mass: mass_earths.is_some() && provenance == "msini",
-            mass_earths: mass_earths.filter(|&mass| mass != 0.0),
+            mass_earths,
             radius_earths: radius_earths.filter(|_| !is_calculated),
             temperature_k: self.measured("pleqt")?,
             discovery: if discovery.is_empty() { "Confirmed".into() } else { discovery.join(", ") },
