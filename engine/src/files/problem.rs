@@ -85,6 +85,12 @@ impl BadValue {
         Err(Self::new(key, format!("is {value}"), format!("Use a value from {least} to {most}.")))
     }
 
+    /// Checks rows of a key, its value, and the least and most it may be.
+    pub(crate) fn check_ranges(rows: &[(&str, f64, f64, f64)]) -> Result<(), Self> {
+        rows.iter()
+            .try_for_each(|&(key, value, least, most)| Self::check_range(key, value, least, most))
+    }
+
     /// Puts the key under a table: `iso` within `lens` is `lens.iso`.
     pub fn within(self, table: impl fmt::Display) -> Self {
         Self { key: format!("{table}.{}", self.key), ..self }

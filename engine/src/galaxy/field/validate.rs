@@ -44,7 +44,7 @@ impl Record {
         let names: Vec<&str> = self.populations.iter().map(|kind| kind.name.as_str()).collect();
         check_distinct("populations", &names)?;
         if let Some(gas) = &mut self.gas {
-            ranges(&[
+            BadValue::check_ranges(&[
                 ("gas.colour.0", gas.colour[0], 0.0, 20.0),
                 ("gas.colour.1", gas.colour[1], 0.0, 20.0),
             ])?;
@@ -55,7 +55,7 @@ impl Record {
 
     fn check_geometry(&self) -> Checked {
         let Self { bounds, sun, warp, arm_width, .. } = self;
-        ranges(&[
+        BadValue::check_ranges(&[
             ("bounds.radius_pc", bounds.radius_pc, 1000.0, MOST_PC),
             ("bounds.half_height_pc", bounds.half_height_pc, 100.0, MOST_PC),
             ("bounds.rim_width_pc", bounds.rim_width_pc, 1.0, bounds.radius_pc),
@@ -84,7 +84,7 @@ fn check_arm(arm: &Arm) -> Checked {
 }
 
 fn check_spiral(spiral: &Spiral) -> Checked {
-    ranges(&[
+    BadValue::check_ranges(&[
         ("kink_deg", spiral.kink_deg, -MOST_AZIMUTH_DEG, MOST_AZIMUTH_DEG),
         ("radius_pc", spiral.radius_pc, 1.0, MOST_PC),
         ("pitch_deg.0", spiral.pitch_deg[0], -60.0, 60.0),
@@ -93,7 +93,7 @@ fn check_spiral(spiral: &Spiral) -> Checked {
 }
 
 fn check_span(key: &str, [first, last]: [f64; 2]) -> Checked {
-    ranges(&[
+    BadValue::check_ranges(&[
         ("0", first, -MOST_AZIMUTH_DEG, MOST_AZIMUTH_DEG - 1.0),
         ("1", last, first + 1.0, MOST_AZIMUTH_DEG),
     ])
@@ -102,7 +102,7 @@ fn check_span(key: &str, [first, last]: [f64; 2]) -> Checked {
 
 fn check_population(population: &mut Population, maps: &[&str]) -> Checked {
     check_name(&population.name)?;
-    ranges(&[
+    BadValue::check_ranges(&[
         ("luminosity_solar", population.luminosity_solar, 1e-6, 1e6),
         ("temperature_k", population.temperature_k, 1000.0, 60_000.0),
         ("colour.0", population.colour[0], 0.0, 20.0),
@@ -116,7 +116,7 @@ fn check_population(population: &mut Population, maps: &[&str]) -> Checked {
 }
 
 fn check_dust(dust: &mut Dust, maps: &[&str]) -> Checked {
-    ranges(&[
+    BadValue::check_ranges(&[
         ("mag_per_kpc", dust.mag_per_kpc, 0.0, 100.0),
         ("scattering_pc", dust.scattering_pc.unwrap_or(0.0), 0.0, 1000.0),
         ("reddening.0", dust.reddening[0], 0.25, 4.0),
@@ -138,7 +138,7 @@ fn check_dust(dust: &mut Dust, maps: &[&str]) -> Checked {
     })?;
     each("cavities", &mut dust.cavities, 0, MOST_CAVITIES, |cavity| {
         check_axes("centre_uvw_pc", cavity.centre_uvw_pc.into(), -MOST_PC)?;
-        ranges(&[
+        BadValue::check_ranges(&[
             ("radius_pc", cavity.radius_pc, 1.0, MOST_PC),
             ("wall_pc", cavity.wall_pc, 1.0, 2.0 * cavity.radius_pc),
             ("remainder", cavity.remainder, 0.0, 1.0),
@@ -152,7 +152,7 @@ fn check_dust(dust: &mut Dust, maps: &[&str]) -> Checked {
 }
 
 fn check_band(band: &NoiseBand, most_amplitude: f64) -> Checked {
-    ranges(&[
+    BadValue::check_ranges(&[
         ("wavelength_pc", band.wavelength_pc, 0.25, MOST_PC),
         ("lift_pc", band.lift_pc.unwrap_or(0.0), 0.0, 2000.0),
         ("amplitude", band.amplitude, 0.0, most_amplitude),
@@ -166,7 +166,7 @@ fn check_shape(shape: &mut Shape, maps: &[&str]) -> Checked {
         BadValue::check_range("disk.core_pc", disk.core_pc.unwrap_or(0.0), 0.0, 10_000.0)?;
     }
     if let Some(bar) = shape.bar {
-        ranges(&[
+        BadValue::check_ranges(&[
             ("bar.length_pc", bar.length_pc, 50.0, MOST_PC),
             ("bar.width_pc", bar.width_pc, 50.0, MOST_PC),
             ("bar.height_pc", bar.height_pc.unwrap_or(MOST_PC), 20.0, MOST_PC),
@@ -175,7 +175,7 @@ fn check_shape(shape: &mut Shape, maps: &[&str]) -> Checked {
         ])?;
     }
     if let Some(spheroid) = shape.spheroid {
-        ranges(&[
+        BadValue::check_ranges(&[
             ("spheroid.core_pc", spheroid.core_pc, 10.0, MOST_PC),
             ("spheroid.flattening", spheroid.flattening, 0.05, 5.0),
             ("spheroid.slope", spheroid.slope, 0.0, 8.0),
@@ -185,7 +185,7 @@ fn check_shape(shape: &mut Shape, maps: &[&str]) -> Checked {
         BadValue::check_range("sheet.height_pc", sheet.height_pc, 5.0, MOST_PC)?;
     }
     if let Some(flare) = shape.sheet.and_then(|sheet| sheet.flare) {
-        ranges(&[
+        BadValue::check_ranges(&[
             ("sheet.flare.height_pc", flare.height_pc, 0.0, MOST_PC),
             ("sheet.flare.at_radius_pc", flare.at_radius_pc, 100.0, MOST_PC),
             ("sheet.flare.power", flare.power, 0.1, 4.0),
@@ -196,7 +196,7 @@ fn check_shape(shape: &mut Shape, maps: &[&str]) -> Checked {
         let cause = format!("is {:?}, which is not among `maps`", map.name);
         BadValue::new("map.name", cause, suggest(&map.name, maps.iter().copied()))
     })?;
-    ranges(&[("map.base", map.base, 0.0, 1e6), ("map.gain", map.gain, 0.0, 1e6)])
+    BadValue::check_ranges(&[("map.base", map.base, 0.0, 1e6), ("map.gain", map.gain, 0.0, 1e6)])
 }
 
 /// Names go into file names and reports.
@@ -221,14 +221,12 @@ fn check_distinct(list: &str, names: &[&str]) -> Checked {
 }
 
 fn check_axes(key: &str, [u, v, w]: [f64; 3], least: f64) -> Checked {
-    ranges(&[("0", u, least, MOST_PC), ("1", v, least, MOST_PC), ("2", w, least, MOST_PC)])
-        .map_err(|bad| bad.within(key))
-}
-
-/// Each row is a key, its value, and the least and most it may be.
-pub(super) fn ranges(rows: &[(&str, f64, f64, f64)]) -> Checked {
-    rows.iter()
-        .try_for_each(|&(key, value, least, most)| BadValue::check_range(key, value, least, most))
+    BadValue::check_ranges(&[
+        ("0", u, least, MOST_PC),
+        ("1", v, least, MOST_PC),
+        ("2", w, least, MOST_PC),
+    ])
+    .map_err(|bad| bad.within(key))
 }
 
 pub(super) fn each<T>(

@@ -9,7 +9,7 @@ use glam::{DMat3, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::pyramid::Pyramid;
-use super::validate::{each, ranges};
+use super::validate::each;
 use super::{Field, ease, structure};
 use crate::files::BadValue;
 use crate::galaxy::cache::cached;
@@ -70,7 +70,7 @@ pub(super) struct Crossing {
 
 impl Veils {
     pub(super) fn validate(&mut self) -> Result<(), BadValue> {
-        ranges(&[
+        BadValue::check_ranges(&[
             ("share", self.share, 0.0, 1.0),
             ("spacing_pc.0", self.spacing_pc[0], 20.0, 1000.0),
             ("spacing_pc.1", self.spacing_pc[1], 20.0, 1000.0),

@@ -84,7 +84,7 @@ impl Air {
     /// Refuses values that no air has.
     pub fn validate(&self) -> Result<(), BadValue> {
         let Self { gas, haze, ozone, .. } = self;
-        for (key, value, least, most) in [
+        BadValue::check_ranges(&[
             ("height_km", self.height_km, 0.1, 10_000.0),
             ("ground_albedo", self.ground_albedo, 0.0, 1.0),
             ("cloud_height_km", self.cloud_height_km, 0.0, self.height_km),
@@ -92,9 +92,7 @@ impl Air {
             ("haze.scale_height_km", haze.scale_height_km, 0.01, 10_000.0),
             ("ozone.height_km", ozone.height_km, 0.0, self.height_km),
             ("ozone.half_width_km", ozone.half_width_km, 0.01, 10_000.0),
-        ] {
-            BadValue::check_range(key, value, least, most)?;
-        }
+        ])?;
         [
             ("airglow_cd_m2", self.airglow_cd_m2, 1.0),
             ("umbra_light", self.umbra_light, 0.01),

@@ -57,17 +57,13 @@ impl Rings {
         let mut reached_km = 0.001;
         for (row, zone) in self.zones.iter().enumerate() {
             let [inner_km, outer_km] = zone.radii_km;
-            [
+            BadValue::check_ranges(&[
                 ("radii_km", inner_km, reached_km, 1e8),
                 ("radii_km", outer_km, inner_km + 0.001, 1e8),
                 ("depth", zone.depth[0], 0.0, 10.0),
                 ("depth", zone.depth[1], 0.0, 10.0),
                 ("albedo", zone.albedo, 0.0, 1.5),
-            ]
-            .into_iter()
-            .try_for_each(|(key, value, least, most)| {
-                BadValue::check_range(key, value, least, most)
-            })
+            ])
             .map_err(|bad| bad.within(format!("zones.{row}")))?;
             reached_km = outer_km;
         }

@@ -106,7 +106,7 @@ impl Terrain {
     pub fn validate(&self, radius_km: f64) -> Result<(), BadValue> {
         let tallest_km = (0.2 * radius_km).min(40.0);
         let narrowest_km = (4.0 * self.mountains_km).max(radius_km * 1e-5);
-        [
+        BadValue::check_ranges(&[
             ("continents_km", self.continents_km, 0.0, tallest_km),
             ("mountains_km", self.mountains_km, 0.0, tallest_km),
             ("range_km", self.range_km.unwrap_or(radius_km), narrowest_km, radius_km),
@@ -119,9 +119,7 @@ impl Terrain {
             ("stones", self.stones, 0.0, 1.0),
             ("cracks", self.cracks, 0.0, 1.0),
             ("sea.cover", self.sea.map_or(0.0, |sea| sea.cover), 0.0, 1.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, least, most)| BadValue::check_range(key, value, least, most))?;
+        ])?;
         self.palette.iter().try_for_each(Palette::validate).map_err(|bad| bad.within("palette"))
     }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::{BadValue, suggest};
 use crate::galaxy::field::record::Arm;
-use crate::galaxy::field::validate::{each, ranges};
+use crate::galaxy::field::validate::each;
 
 /// How arms branch, where stars form and how dust is combed.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -93,7 +93,7 @@ impl Recipe {
         BadValue::check_range("fragments", self.fragments, 0, 2000)?;
         let ([branch_least, branch_most], [feather_least, feather_most]) =
             (self.branch_spacing_pc, self.feather_spacing_pc);
-        ranges(&[
+        BadValue::check_ranges(&[
             ("branch_spacing_pc.0", branch_least, 300.0, 1e6),
             ("branch_spacing_pc.1", branch_most, branch_least, 1e6),
             ("feather_spacing_pc.0", feather_least, 100.0, 1e6),
@@ -117,7 +117,7 @@ impl Recipe {
             BadValue::check_range("strength", drawn.strength, 0.0, 5.0)
         })?;
         each("web", &mut self.web, 0, 6, |flow| {
-            ranges(&[
+            BadValue::check_ranges(&[
                 ("wavelength_pc", flow.wavelength_pc, 10.0, 1e4),
                 ("shear", flow.shear, -8.0, 8.0),
             ])?;
