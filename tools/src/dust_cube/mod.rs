@@ -21,6 +21,7 @@ use self::clouds::{Fit, Moments};
 use self::layout::Layout;
 use self::shrink::Shrunk;
 use self::survey::Survey;
+use crate::stars::import::mods_folder;
 
 /// The cube that the shipped field looks for.
 const CUBE_NAME: &str = "imported";
@@ -75,8 +76,7 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 
 /// Runs the command. Nothing is written until the whole file has been read.
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let mods = args.mods.clone().or_else(Assets::default_mods_folder);
-    let mods = mods.context("this account has no data folder. Name a mods folder with --mods.")?;
+    let mods = mods_folder(args.mods.as_deref())?;
     let (assets, path) = (Assets::with_mods(&mods)?, DustCube::path(CUBE_NAME));
     if assets.is_modded(&path) {
         DustCube::read(&assets.bytes(&path)?, &assets.origin(&path))?;
