@@ -1,6 +1,6 @@
 //! Which stars are drawn as points. `stars/limits.glsl` is the GPU twin.
 
-use glam::DVec3;
+use glam::{DVec3, FloatExt};
 
 use super::{BANDS, CellStar};
 use crate::shader_struct;
@@ -27,7 +27,7 @@ const SHEET_HEIGHT_PC: f64 = 130.0;
 
 /// The share of its light that a star gives to its point. The rest stays in the glow.
 pub fn point_weight(dust_free_v: f64, limit_v: f64) -> f64 {
-    ease((limit_v - dust_free_v) / FADE_MAG)
+    (limit_v - dust_free_v).smoothstep(0.0, FADE_MAG)
 }
 
 /// The share of its light that a real star shows. The generated stars it replaces show the rest.
@@ -35,12 +35,7 @@ pub fn point_weight(dust_free_v: f64, limit_v: f64) -> f64 {
 /// A catalogue holds what is bright from the Sun, so from afar it would be a knot inside a hollow.
 /// There it gives way to the field. From the Sun, and from near the star, the share is always 1.
 pub fn real_share(from_eye_pc: f64, from_sun_pc: f64) -> f64 {
-    ease(2.0 - from_eye_pc / REAL_WITHIN_PC.max(1.5 * from_sun_pc))
-}
-
-fn ease(t: f64) -> f64 {
-    let u = t.clamp(0.0, 1.0);
-    u * u * (3.0 - 2.0 * u)
+    (2.0 - from_eye_pc / REAL_WITHIN_PC.max(1.5 * from_sun_pc)).smoothstep(0.0, 1.0)
 }
 
 /// The dimming from the Sun through a plain sheet of dust, the same for any field.
