@@ -2,7 +2,7 @@
 
 use super::{DEPTH_ROW, Layout};
 use crate::camera::Viewpoint;
-use crate::gpu::{Cull, DepthUse, DrawState, Format, ImageDesc, MOST_ATTACHMENTS};
+use crate::gpu::{DepthUse, DrawState, Format, ImageDesc, MOST_ATTACHMENTS};
 use crate::graph::{Draw, Graph, Image, Load, RasterPass, ShaderPass};
 
 /// How a draw relates to what lies behind it.
@@ -74,20 +74,8 @@ impl<'a> ScenePass<'a> {
         fragment: &'static str,
         layer: Layer,
     ) -> ShaderPass<'_, Draw> {
-        self.draw_culled(name, vertex, fragment, layer, Cull::Nothing)
-    }
-
-    /// Like [`ScenePass::draw`], dropping some faces.
-    pub fn draw_culled(
-        &mut self,
-        name: &'static str,
-        vertex: &'static str,
-        fragment: &'static str,
-        layer: Layer,
-        cull: Cull,
-    ) -> ShaderPass<'_, Draw> {
         let depth = if layer == Layer::Opaque { DepthUse::TestAndWrite } else { DepthUse::Test };
-        let mut state = DrawState { depth, cull, ..DrawState::default() };
+        let mut state = DrawState { depth, ..DrawState::default() };
         for (blend, row) in state.blends.iter_mut().zip(&self.layout.rows) {
             *blend = row.blend.for_layer(layer);
         }
