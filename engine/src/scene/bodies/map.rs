@@ -51,6 +51,9 @@ pub struct Map {
 
 impl Map {
     /// Builds the mips of a picture whose rows run from north to south.
+    ///
+    /// # Panics
+    /// If `texels` is not [`MapKind::channels`] bytes for each texel of `size`.
     pub fn new(kind: MapKind, size: UVec2, mut texels: Vec<u8>) -> Self {
         static LATEST: AtomicU64 = AtomicU64::new(0);
         const ROWS_FOR_MEAN: u32 = 128;

@@ -45,6 +45,9 @@ impl ElevationMap {
     pub const SEA_LEVEL: f64 = 63.5;
 
     /// A map whose rows run from north to south, and whose code 255 is `top_m` high.
+    ///
+    /// # Panics
+    /// If there is not one code for each texel of `size`.
     pub fn new(size: UVec2, codes: Vec<u8>, top_m: f64) -> Self {
         assert_eq!(codes.len(), size.element_product() as usize);
         Self { size, digest: xxh3_64(&codes), codes, top_m }

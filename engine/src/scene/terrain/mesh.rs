@@ -197,7 +197,7 @@ fn patch_params(patch: Patch, slot: u32, ground: DVec3) -> PatchParams {
 }
 
 impl MeshImages {
-    /// Gives a pass what `scene/terrain/ground.glsl` reads. Without a mesh it reads nothing.
+    /// Gives a pass what `globe.comp` and `skyline.glsl` read. Without a mesh they read nothing.
     pub fn bind<'g>(mesh: Option<Self>, pass: ShaderPass<'g, Compute>) -> ShaderPass<'g, Compute> {
         let Some(Self { depth, heights, stack }) = mesh else {
             return pass.define("MESH_SAMPLES", 0);
