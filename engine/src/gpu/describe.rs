@@ -192,18 +192,6 @@ pub enum DepthUse {
     TestAndWrite,
 }
 
-/// Which triangles are dropped. A front face is anticlockwise as the picture shows it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Cull {
-    /// None.
-    #[default]
-    Nothing,
-    /// Those facing away.
-    Back,
-    /// Those facing the eye.
-    Front,
-}
-
 /// The fixed-function state of a draw of triangles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DrawState {
@@ -211,8 +199,6 @@ pub struct DrawState {
     pub blends: [Blend; MOST_ATTACHMENTS],
     /// Its use of depth.
     pub depth: DepthUse,
-    /// Which faces it drops.
-    pub cull: Cull,
 }
 
 /// How a shader addresses an image.

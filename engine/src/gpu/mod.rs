@@ -24,7 +24,7 @@ mod ui;
 
 pub use adapter::Adapter;
 pub use describe::{
-    Blend, Cull, DepthUse, DrawState, Edge, ImageDesc, MOST_ATTACHMENTS, Sampler, Subresources,
+    Blend, DepthUse, DrawState, Edge, ImageDesc, MOST_ATTACHMENTS, Sampler, Subresources,
 };
 pub use device::{Gpu, GpuOptions};
 pub use error::GpuError;

@@ -2,9 +2,7 @@
 
 use ash::vk;
 
-use super::{
-    Blend, Cull, DepthUse, DescriptorKind, DrawState, Format, Gpu, GpuError, MOST_ATTACHMENTS,
-};
+use super::{Blend, DepthUse, DescriptorKind, DrawState, Format, Gpu, GpuError, MOST_ATTACHMENTS};
 use crate::files::DiskCache;
 
 const CACHE_KIND: &str = "pipelines";
@@ -95,13 +93,7 @@ impl PipelineCache {
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0).cull_mode(
-            match state.cull {
-                Cull::Nothing => vk::CullModeFlags::NONE,
-                Cull::Back => vk::CullModeFlags::BACK,
-                Cull::Front => vk::CullModeFlags::FRONT,
-            },
-        );
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let samples = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(vk::SampleCountFlags::from_raw(targets.samples));
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()

@@ -136,8 +136,7 @@ fn draws_blend_in_reversed_depth_order_and_resolve() {
     for (value, z, blend) in
         [(1.0, 0.5, Blend::Replace), (10.0, 0.25, Blend::Add), (100.0, 0.75, Blend::Add)]
     {
-        let state =
-            DrawState { blends: [blend; _], depth: DepthUse::TestAndWrite, ..DrawState::default() };
+        let state = DrawState { blends: [blend; _], depth: DepthUse::TestAndWrite };
         let draw = pass.draw("cover", "cover.vert", "cover.frag", state).read("shade", &shade);
         draw.params("brush", Brush { tint: glam::Vec3::X * z, value }).vertices(3, 1);
     }

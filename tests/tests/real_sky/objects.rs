@@ -39,7 +39,12 @@ const CATALOGUED: [(&str, f64, f64, f64, f64); 7] = [
 ];
 
 fn named(name: &str) -> &'static Object {
-    ALONE.field().deep_sky_objects().iter().find(|object| object.answers_to(name)).unwrap()
+    ALONE
+        .field()
+        .deep_sky_objects()
+        .iter()
+        .find(|object| object.names().any(|own| own == name))
+        .unwrap()
 }
 
 fn reference_nw(field: &Field, camera: &Camera, side: u32) -> Vec<DVec3> {
@@ -96,7 +101,7 @@ fn the_march_follows_the_reference_from_near_far_and_inside() {
 fn andromeda_is_tilted_as_observed_and_keeps_its_colour() {
     let clear = ALONE.field().as_ref().clone();
     let clear = clear.with_options(FieldOptions { dust_scale: 0.0, ..ALONE.field().options() });
-    let away = named("M31").heliocentric_pc().normalize();
+    let away = named("M 31").heliocentric_pc().normalize();
     let camera = looking(SUN_PC, away, 4_f64.to_radians());
     let picture = reference_nw(&clear, &camera, 96);
 

@@ -10,6 +10,8 @@ type Checked = Result<(), BadValue>;
 const MOST_ARMS: usize = 64;
 const MOST_DUST_LAYERS: usize = 8;
 const MOST_PC: f64 = 200_000.0;
+/// Growing the structure takes time in proportion to an arm's area.
+const WIDEST_ARM_PC: f64 = 3000.0;
 const MOST_AZIMUTH_DEG: f64 = 1440.0;
 
 impl Record {
@@ -66,10 +68,10 @@ impl Record {
             ("warp.onset_pc", warp.onset_pc, 1.0, MOST_PC),
             ("warp.power", warp.power, 1.0, 3.0),
             ("warp.node_deg", warp.node_deg, -360.0, 360.0),
-            ("arm_width.sigma_pc", arm_width.sigma_pc, 1.0, MOST_PC),
+            ("arm_width.sigma_pc", arm_width.sigma_pc, 1.0, WIDEST_ARM_PC),
             ("arm_width.at_radius_pc", arm_width.at_radius_pc, 0.0, MOST_PC),
-            ("arm_width.growth", arm_width.growth, -1.0, 1.0),
-            ("arm_width.least_pc", arm_width.least_pc, 1.0, MOST_PC),
+            ("arm_width.growth", arm_width.growth, -0.2, 0.2),
+            ("arm_width.least_pc", arm_width.least_pc, 1.0, WIDEST_ARM_PC),
         ])
     }
 }
@@ -77,7 +79,8 @@ impl Record {
 fn check_arm(arm: &Arm) -> Checked {
     check_spiral(&arm.spiral).map_err(|bad| bad.within("spiral"))?;
     check_span("span_deg", arm.span_deg)?;
-    arm.sigma_pc.map_or(Ok(()), |sigma| BadValue::check_range("sigma_pc", sigma, 1.0, MOST_PC))?;
+    arm.sigma_pc
+        .map_or(Ok(()), |sigma| BadValue::check_range("sigma_pc", sigma, 1.0, WIDEST_ARM_PC))?;
     let Some(end) = arm.far_end else { return Ok(()) };
     check_spiral(&end.spiral).map_err(|bad| bad.within("far_end.spiral"))?;
     check_span("far_end.join_deg", end.join_deg)

@@ -178,12 +178,6 @@ impl Object {
         direction_from_lb(self.toward_lb_deg.x, self.toward_lb_deg.y) * self.distance_pc
     }
 
-    /// Whether this is one of its names, in any case and spacing.
-    pub fn answers_to(&self, name: &str) -> bool {
-        let key = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        self.names().any(|own| key(own) == key(name))
-    }
-
     /// Its title, then its other names.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
