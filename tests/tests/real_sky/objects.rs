@@ -31,9 +31,9 @@ static ALONE: LazyLock<Arc<BakedField>> = LazyLock::new(|| {
 const CATALOGUED: [(&str, f64, f64, f64, f64); 7] = [
     ("LMC", 80.894, -69.756, 0.29, 24.0),
     ("SMC", 13.187, -72.829, 2.3, 10.0),
-    ("M31", 10.685, 41.269, 3.44, 4.4),
-    ("M33", 23.462, 30.660, 5.79, 1.5),
-    ("M42", 83.819, -5.390, 4.0, 1.5),
+    ("M 31", 10.685, 41.269, 3.44, 4.4),
+    ("M 33", 23.462, 30.660, 5.79, 1.5),
+    ("M 42", 83.819, -5.390, 4.0, 1.5),
     ("NGC 3372", 161.286, -59.867, 3.0, 2.8),
     ("NGC 7000", 314.821, 44.529, 4.0, 3.2),
 ];
@@ -81,7 +81,7 @@ fn objects_have_their_catalogued_places_and_magnitudes_at_any_resolution() {
 fn the_march_follows_the_reference_from_near_far_and_inside() {
     const SIDE: u32 = 16;
     let mut runner = runner();
-    for (name, size_pc) in [("LMC", 4000.0), ("M31", 15_000.0), ("M42", 3.0), ("NGC 3372", 30.0)] {
+    for (name, size_pc) in [("LMC", 4000.0), ("M 31", 15_000.0), ("M 42", 3.0), ("NGC 3372", 30.0)] {
         let away_pc = named(name).heliocentric_pc();
         let (across, up) = away_pc.normalize().any_orthonormal_pair();
         for offset_pc in [-away_pc, 3.0 * size_pc * across, 0.2 * size_pc * up] {
