@@ -4,7 +4,8 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use starlens_engine::files::BadValue;
 
-const FARTHEST_KM: f64 = 3e19;
+/// A little over [`CameraView::FARTHEST_PC`], so that any body can place an eye that has flown there.
+const FARTHEST_KM: f64 = 4e19;
 
 /// How directions map to the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
