@@ -6,7 +6,8 @@ use super::Sheet;
 use super::lettering::Label;
 use super::style::{self, Type};
 
-const MOST_LINES: usize = 6;
+/// Enough for a tour's longest caption on a dome, where lines are shortest.
+const MOST_LINES: usize = 16;
 const LINE_EM: f64 = 1.4;
 /// A comfortable line to read.
 const WIDEST_EM: f64 = 32.0;
@@ -14,7 +15,7 @@ const WIDEST_EM: f64 = 32.0;
 /// Words over the picture.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caption {
-    /// It is broken to fit, and at each line break. Six lines are shown at most.
+    /// It is broken to fit, and at each line break. Sixteen lines are shown at most.
     pub text: String,
     /// From 0 to 1.
     pub opacity: f32,
