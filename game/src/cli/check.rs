@@ -10,6 +10,7 @@ use starlens_engine::mods::{LayoutKind, PASSES_FOLDER};
 
 use super::{GlobalOptions, print};
 use crate::atlas::Atlas;
+use crate::observatory::Observatory;
 use crate::planetarium::{Patience, Stage, check_assets};
 use crate::tour::Tour;
 use crate::universe::{FiguresFile, Universe};
@@ -102,8 +103,9 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
     } else {
         let view = View::from_file(&assets, &file)?;
         view.galaxy.load(&assets)?;
-        let universe = crate::universe::Universe::load(&assets, &view.galaxy)?;
-        Ok(crate::observatory::Observatory::new(&universe, &view).map(|_| "view")?)
+        let universe = Universe::load(&assets, &view.galaxy)?;
+        let blame = |problem: Problem| file.problem_at("camera", problem.cause, problem.remedy);
+        Ok(Observatory::new(&universe, &view).map(|_| "view").map_err(blame)?)
     }
 }
 
