@@ -98,7 +98,7 @@ fn check(path: &Path, options: &GlobalOptions) -> anyhow::Result<&'static str> {
         check_frame(assets.with_text(&place, path, text)).map(|()| "list of bodies")
     } else if is_in("data/deep-sky/") || has(&["objects"]) {
         Ok(deep_sky::read(&file).map(|_| "list of deep-sky objects")?)
-    } else if is_in("data/fields/") || has(&["components", "component", "dust"]) {
+    } else if is_in("data/fields/") || has(&["populations", "bounds", "dust"]) {
         Ok(Field::from_file(&file, FieldOptions::default()).map(|_| "galaxy field")?)
     } else {
         let view = View::from_file(&assets, &file)?;
