@@ -194,7 +194,7 @@ fn print_names(
 ) -> anyhow::Result<()> {
     // One broken mod does not hide the rest.
     let description = |name: &str| match describe(name) {
-        Ok(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        Ok(text) => one_line(&text),
         Err(problem) => format!("cannot be opened: {problem}"),
     };
     if as_json {
@@ -204,6 +204,11 @@ fn print_names(
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let line = |name: &String| format!("{name:width$}  {}", description(name));
     names.iter().try_for_each(|name| print(line(name).trim_end()))
+}
+
+/// A file's text without line breaks, or control codes that a terminal would obey.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Reads a size such as `1920x1080`, for clap.

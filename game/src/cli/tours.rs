@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{GlobalOptions, print, print_json, print_names};
+use super::{GlobalOptions, one_line, print, print_json, print_names};
 use crate::tour::{Keyframe, Tour};
 
 /// The arguments of `starlens tours`.
@@ -34,7 +34,7 @@ pub fn run(args: &Args, options: &GlobalOptions) -> anyhow::Result<()> {
         return print_json(&tour.keyframes().iter().map(row).collect::<Vec<_>>());
     }
     tour.keyframes().iter().try_for_each(|keyframe| {
-        let caption = keyframe.caption.split_whitespace().collect::<Vec<_>>().join(" ");
+        let caption = one_line(&keyframe.caption);
         print(format!("{:6.1} s  {caption}", keyframe.arrival_s()).trim_end())
     })
 }
