@@ -21,7 +21,9 @@ impl ViewArgs {
     pub fn load(&self, assets: &Assets) -> Result<View, Problem> {
         match self.is_only_a_tour(assets) {
             true => Ok(self.load_tour(assets)?.opening().clone()),
-            false => View::load(assets, &self.view, &self.sets).inspect(warn_of_generator),
+            false => {
+                View::load(assets, &self.view, &self.sets).inspect(|view| warn_of_generator([view]))
+            }
         }
     }
 
@@ -32,8 +34,7 @@ impl ViewArgs {
             return Err(Problem::new(&self.view, "it is a view, which has one frame", remedy));
         }
         let tour = Tour::load(assets, &self.view, &self.sets)?;
-        let views = tour.keyframes().iter().map(|keyframe| &keyframe.view);
-        views.min_by_key(|view| view.galaxy.generator).inspect(|view| warn_of_generator(view));
+        warn_of_generator(tour.keyframes().iter().map(|keyframe| &keyframe.view));
         Ok(tour)
     }
 
@@ -44,8 +45,9 @@ impl ViewArgs {
     }
 }
 
-fn warn_of_generator(view: &View) {
-    if let Some(notice) = view.galaxy.clone().take_over_from(&view.galaxy) {
+fn warn_of_generator<'a>(views: impl IntoIterator<Item = &'a View>) {
+    let notice_of = |view: &View| view.galaxy.clone().take_over_from(&view.galaxy);
+    if let Some(notice) = views.into_iter().find_map(notice_of) {
         tracing::warn!("{notice}");
     }
 }
