@@ -39,7 +39,9 @@ impl FrameNames {
         let hashes = || {
             let (head, after) = name.rsplit_once('#')?;
             let before = head.trim_end_matches('#');
-            Some((before.to_owned(), head.len() - before.len() + 1, after.to_owned()))
+            // No file's name is longer, and `format!` panics at a width past 65,535.
+            let digits = (head.len() - before.len() + 1).min(usize::from(u8::MAX));
+            Some((before.to_owned(), digits, after.to_owned()))
         };
         let percent = || {
             let (before, rest) = name.rsplit_once('%')?;
