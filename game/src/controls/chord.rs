@@ -95,7 +95,10 @@ pub struct Keycaps(BTreeMap<String, String>);
 impl Keycaps {
     /// Notes the character that a key types with no modifier.
     pub fn learn(&mut self, key: KeyCode, typed: &str) {
-        let (place, cap) = (place_name(key), typed.to_uppercase());
+        let (place, capital) = (place_name(key), typed.to_uppercase());
+        // The capital of ß is SS, which no key shows.
+        let is_as_long = capital.chars().count() == typed.chars().count();
+        let cap = if is_as_long { capital } else { typed.to_owned() };
         if cap == us_cap(&place) || place.starts_with("Numpad") {
             self.0.remove(&place);
         } else {
