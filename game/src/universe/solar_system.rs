@@ -26,6 +26,15 @@ struct BodiesFile {
 impl System {
     /// Reads every file in `data/bodies`. A mod's body replaces a shipped one of the same name.
     pub fn solar(assets: &Assets) -> Result<Self, Problem> {
+        let mut system = Self::solar_without_elevation(assets)?;
+        for member in &mut system.members {
+            member.record.load_elevation(assets)?;
+        }
+        Ok(system)
+    }
+
+    /// [`Self::solar`] with no map decoded, which is enough to look up a name.
+    pub(crate) fn solar_without_elevation(assets: &Assets) -> Result<Self, Problem> {
         let mut paths = assets.list(FOLDER, ".toml");
         paths.sort_by_key(|path| assets.is_modded(path));
         let files = paths.iter().map(|path| assets.toml(path)).collect::<Result<Vec<_>, _>>()?;
@@ -37,10 +46,9 @@ impl System {
             check_version(file, FORMAT_VERSION)?;
             let BodiesFile { body, .. } = file.parse()?;
             let first_of_file = system.members.len();
-            for (row, mut record) in body.into_iter().enumerate() {
+            for (row, record) in body.into_iter().enumerate() {
                 let blame = move |bad: BadValue| file.blame(bad.within(format!("body.{row}")));
                 record.validate(&maps).map_err(blame)?;
-                record.load_elevation(assets)?;
                 origins.insert(system.add(record, first_of_file).map_err(blame)?.0, blame);
             }
         }

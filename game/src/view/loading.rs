@@ -71,7 +71,7 @@ impl View {
         let bodies = [("camera.body", &view.camera.body), ("camera.toward", &view.camera.toward)];
         // Another star's bodies are checked when the view is opened, which loads the catalogues.
         if view.camera.star.is_none() && bodies.iter().any(|(_, name)| name.is_some()) {
-            let system = System::solar(assets)?;
+            let system = System::solar_without_elevation(assets)?;
             for (key, name) in bodies {
                 let found = name.as_ref().map(|name| system.named(key, name)).transpose();
                 found.map_err(|bad| sets.blame(bad, file))?;
