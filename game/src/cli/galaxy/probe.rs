@@ -8,10 +8,10 @@ use starlens_engine::galaxy::Field;
 use starlens_engine::galaxy::reference::{RayOptions, Sampling};
 
 use crate::cli::{print, print_json};
+use crate::universe::stars::MAG_PER_OPTICAL_DEPTH;
 
 /// Positions and lengths end at a gigaparsec.
 const MOST_PC: f64 = 1e9;
-const MAG_PER_OPTICAL_DEPTH: f64 = 2.5 * std::f64::consts::LOG10_E;
 
 #[derive(clap::Args)]
 pub(super) struct SampleArgs {

@@ -81,6 +81,11 @@ impl Host {
         SUN_SNOW_LINE_AU * self.luminosity_suns.sqrt()
     }
 
+    /// Whether rings of ice would last at a distance.
+    pub fn keeps_icy_rings(&self, distance_au: f64) -> bool {
+        distance_au > 0.7 * self.snow_line_au()
+    }
+
     /// No planet is generated nearer: it would be torn apart, swallowed or boiled away.
     pub fn inner_edge_au(&self) -> f64 {
         let by_tides_au = 0.012 * libm::cbrt(self.mass_suns);

@@ -97,7 +97,7 @@ impl Builder<'_> {
                     mass: basis(known.and_then(|it| it.mass_suns)),
                     radius: basis(known.and_then(|it| it.radius_suns)),
                     temperature: basis(known.and_then(|it| it.temperature_k)),
-                    body: basis((derived == Basis::Estimated).then_some(0.0)),
+                    body: if derived == Basis::Generated { derived } else { Basis::Observed },
                     ..Bases::all(Basis::Generated)
                 },
                 ..Physics::default()
@@ -127,7 +127,7 @@ impl Builder<'_> {
         if let Some(span) = satellites::ring_span(&self.host, planet).filter(|_| !motion.is_locked)
         {
             let span_km = span.map(|radii| radii * record.radii_km.x);
-            let is_icy = planet.semi_major_au > 0.7 * self.host.snow_line_au();
+            let is_icy = self.host.keeps_icy_rings(planet.semi_major_au);
             let seed = planet.dice.fork("rings").bits();
             record.rings = Arc::new(appearance::rings(seed, span_km, is_icy));
         }

@@ -36,7 +36,7 @@ pub struct Moon {
 /// The inner and outer edges of a planet's rings, in its radii, if it has any.
 pub fn ring_span(host: &Host, planet: &Planet<'_>) -> Option<[f64; 2]> {
     let mut draw = planet.dice.fork("ring span");
-    let is_cold = planet.semi_major_au > 0.7 * host.snow_line_au();
+    let is_cold = host.keeps_icy_rings(planet.semi_major_au);
     let odds = match (planet.bulk.makeup, is_cold) {
         (Makeup::Gas, true) => 0.45,
         (Makeup::Gas, false) => 0.12,
