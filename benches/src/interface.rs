@@ -2,8 +2,8 @@
 
 use cpu_time::ThreadTime;
 use glam::{DVec2, UVec2};
-use starlens::cli::GlobalOptions;
 use starlens::controls::{Action, Intent, Keyboard};
+use starlens::options::GlobalOptions;
 use starlens::planetarium::{Planetarium, Shot};
 use starlens::profile::Recording;
 use starlens::settings::Settings;

@@ -3,6 +3,7 @@
 mod chart;
 mod galaxy;
 mod graph;
+mod import;
 mod interface;
 mod march;
 mod raw_vulkan;
@@ -16,7 +17,8 @@ mod upscale;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use starlens::cli::{self, GlobalOptions};
+use starlens::cli;
+use starlens::options::GlobalOptions;
 
 /// Times Starlens beside its peers, in one run.
 #[derive(Parser)]
@@ -39,6 +41,8 @@ enum Benchmark {
     Galaxy(galaxy::Args),
     /// CPU time of the render graph, beside plain ash and vulkano-taskgraph
     Graph(graph::Args),
+    /// Importing a large catalogue, beside reading its lines
+    Import(import::Args),
     /// CPU time of the panels
     Interface,
     /// The galaxy march, beside the direct kernel
@@ -61,6 +65,7 @@ fn main() -> ExitCode {
         Benchmark::Chart(args) => chart::run(&args, &options),
         Benchmark::Galaxy(args) => galaxy::run(&args, &options),
         Benchmark::Graph(args) => graph::run(&args, &options),
+        Benchmark::Import(args) => import::run(&args),
         Benchmark::Interface => interface::run(&options),
         Benchmark::March(args) => march::run(&args, &options),
         Benchmark::Sensor(args) => sensor::run(&args, &options),

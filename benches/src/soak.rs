@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use glam::{DVec2, UVec2};
-use starlens::cli::{GlobalOptions, parse_size};
 use starlens::observatory::Target;
+use starlens::options::{GlobalOptions, parse_size};
 use starlens::planetarium::{Patience, Planetarium, Shot};
 use starlens::universe::Clock;
 use starlens::view::{View, shipped_names};

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use glam::{DVec2, UVec2};
 use image::{DynamicImage, RgbaImage};
-use starlens::cli::{GlobalOptions, parse_size};
+use starlens::options::{GlobalOptions, parse_size};
 use starlens::planetarium::{Patience, Planetarium, Shot, Stage};
 use starlens::profile::{FrameTimes, Recording};
 use starlens::view::{CameraView, View};

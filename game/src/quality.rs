@@ -3,7 +3,7 @@
 use starlens_engine::upscale::{Edges, Picture, Scale};
 
 use crate::profile::Recording;
-use crate::view::stars::StarsView;
+use crate::universe::stars::StarsView;
 
 /// 40 frames a second.
 const MOST_MS: f64 = 25.0;

@@ -9,8 +9,8 @@ use starlens_engine::upscale::Picture;
 
 use crate::controls::{Bindings, Keycaps};
 use crate::store::Record;
+use crate::universe::stars::StarsView;
 use crate::view::View;
-use crate::view::stars::StarsView;
 
 /// What dragging with the left button does. The right button does the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

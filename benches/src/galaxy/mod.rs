@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use glam::UVec2;
 use rayon::prelude::*;
-use starlens::cli::{GlobalOptions, parse_size};
+use starlens::options::{GlobalOptions, parse_size};
 use starlens::planetarium::{Patience, Planetarium, Shot};
 use starlens::view::View;
 use starlens_engine::camera::{Camera, Viewpoint};

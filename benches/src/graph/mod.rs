@@ -10,7 +10,7 @@ mod taskgraph;
 
 use anyhow::{Result, ensure};
 use cpu_time::ThreadTime;
-use starlens::cli::GlobalOptions;
+use starlens::options::GlobalOptions;
 
 use crate::row::Row;
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use glam::{DVec3, UVec2};
-use starlens::cli::{GlobalOptions, parse_size};
+use starlens::options::{GlobalOptions, parse_size};
 use starlens::view::View;
 use starlens_engine::camera::Camera;
 use starlens_engine::galaxy::march::{EyeParams, Quality, SKY_FORMAT, Volume};

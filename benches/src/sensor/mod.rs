@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use glam::{DVec2, DVec3, UVec2, Vec2};
-use starlens::cli::{GlobalOptions, parse_size};
+use starlens::options::{GlobalOptions, parse_size};
 use starlens_engine::camera::{Camera, Projection, Viewpoint};
 use starlens_engine::gpu::{Format, ImageDesc, OutputSpace};
 use starlens_engine::graph::{Graph, Image, Runner};

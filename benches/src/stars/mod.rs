@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DVec3, UVec2};
-use starlens::cli::{GlobalOptions, parse_size};
+use starlens::options::{GlobalOptions, parse_size};
 use starlens::universe::frames::SUN_PC;
+use starlens::universe::stars::StarsView;
 use starlens::universe::stars::{Catalogue, StarStreamer, StarsInput};
-use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Camera, Projection, Viewpoint};
 use starlens_engine::galaxy::{BakedField, Dust, Field, FieldOptions};
 use starlens_engine::gpu::{Format, ImageDesc};

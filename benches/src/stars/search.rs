@@ -7,9 +7,9 @@ use bytemuck::Zeroable;
 use flate2::Compression;
 use glam::Vec3;
 use starlens::atlas::Atlas;
+use starlens::universe::GalaxyView;
 use starlens::universe::Universe;
 use starlens::universe::stars::{CATALOGUE_FOLDER, StarFile, StarRecord};
-use starlens::view::galaxy::GalaxyView;
 use starlens_engine::files::{Assets, create_atomically};
 
 use super::percentile;

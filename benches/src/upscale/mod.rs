@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::ValueEnum;
 use glam::UVec2;
-use starlens::cli::{GlobalOptions, parse_size};
+use starlens::options::{GlobalOptions, parse_size};
 use starlens_engine::files::Assets;
 use starlens_engine::gpu::Gpu;
 use starlens_engine::graph::Runner;

@@ -8,9 +8,10 @@ use starlens_engine::galaxy::{Field, FieldOptions};
 use starlens_engine::gpu::Limits;
 use starlens_engine::mods::{LayoutKind, PASSES_FOLDER};
 
-use super::{GlobalOptions, print};
+use super::print;
 use crate::atlas::Atlas;
 use crate::observatory::Observatory;
+use crate::options::GlobalOptions;
 use crate::planetarium::{Patience, Stage, check_assets};
 use crate::tour::Tour;
 use crate::universe::{FiguresFile, Universe};

@@ -6,9 +6,11 @@ use glam::UVec2;
 use starlens_engine::gpu::Limits;
 use starlens_engine::graph::{BarrierReport, PassKind, PassStatus, PlanReport};
 
-use super::{GlobalOptions, ViewArgs, parse_size, print, print_json};
+use super::{print, print_json};
+use crate::options::{GlobalOptions, parse_size};
 use crate::planetarium::{Patience, Stage, plan_steady_frame};
 use crate::profile::bytes_text;
+use crate::subject::ViewArgs;
 
 /// The arguments of `starlens graph`.
 #[derive(clap::Args)]

@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 use starlens_engine::files::Assets;
 use starlens_engine::gpu::Gpu;
 
-use super::{GlobalOptions, print, print_json};
+use super::{print, print_json};
+use crate::options::GlobalOptions;
 use crate::store::Folders;
 use crate::view::View;
 

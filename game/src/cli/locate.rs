@@ -7,8 +7,9 @@ use serde::Serialize;
 use starlens_engine::camera::lb_from_direction;
 use starlens_engine::photometry::METRES_PER_PC;
 
-use super::{GlobalOptions, print, print_json};
+use super::{print, print_json};
 use crate::atlas::{Atlas, Basis, Fact, Object};
+use crate::options::GlobalOptions;
 use crate::universe::frames::icrf_from_world;
 use crate::universe::stars::Distance;
 use crate::universe::{Instant, Universe};

@@ -14,10 +14,12 @@ use starlens_engine::gpu::Gpu;
 use starlens_engine::graph::HistoryStatus;
 use starlens_engine::upscale::Status;
 
-use super::{GlobalOptions, ViewArgs, parse_size, print, print_json};
+use super::{print, print_json};
 use crate::observatory::JOURNEY_SECONDS;
+use crate::options::{GlobalOptions, parse_size};
 use crate::planetarium::{Patience, Planetarium, Shot};
 use crate::profile::{PassSummary, Recording, Spread, Summary, bytes_text, chrome_trace};
+use crate::subject::ViewArgs;
 use crate::tour::Player;
 
 const FORMAT_VERSION: u32 = 1;

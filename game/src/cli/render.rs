@@ -9,8 +9,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use starlens_engine::camera::Projection;
 use starlens_engine::files::{Assets, Problem};
 
-use super::{GlobalOptions, ViewArgs, parse_size};
+use crate::options::{GlobalOptions, parse_size};
 use crate::photo::{self, Film, Format, FrameNames, Request};
+use crate::subject::ViewArgs;
 use crate::view::View;
 
 const USUAL_FPS: f64 = 30.0;

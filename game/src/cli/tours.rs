@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{GlobalOptions, one_line, print, print_json, print_names};
+use super::{one_line, print, print_json, print_names};
+use crate::options::GlobalOptions;
 use crate::tour::{Keyframe, Tour};
 
 /// The arguments of `starlens tours`.

@@ -1,6 +1,7 @@
 //! `starlens views`.
 
-use super::{GlobalOptions, print, print_json, print_names};
+use super::{print, print_json, print_names};
+use crate::options::GlobalOptions;
 use crate::view::{View, shipped_names};
 
 /// The arguments of `starlens views`.

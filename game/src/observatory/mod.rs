@@ -27,9 +27,9 @@ pub use self::scenery::Scenery;
 pub use self::steering::Helm;
 use self::steering::Steering;
 use self::trip::Trip;
+use crate::universe::GalaxyView;
 use crate::universe::{BodyId, Clock, Instant, Position, System, Universe};
 use crate::view::View;
-use crate::view::galaxy::GalaxyView;
 
 /// Circling goes round once in about a minute.
 const CIRCLING_PICTURES_PER_S: f64 = 0.04;
@@ -286,9 +286,23 @@ impl Observatory {
         &self.universe
     }
 
-    /// Follows the view into another galaxy. The present system stays until the eye leaves it.
+    /// Follows the view into another galaxy. If that has other worlds, the eye is left in space.
     pub fn set_galaxy(&mut self, galaxy: &GalaxyView) {
+        let has_other_worlds = !self.universe.has_worlds_of(galaxy);
         self.universe = self.universe.in_galaxy(galaxy);
+        if has_other_worlds {
+            self.stars = StarWatch::default();
+        }
+        if let Some(name) = self.pose.system.star_name().filter(|_| has_other_worlds) {
+            let now = self.clock.now;
+            let star = self.universe.find_star(name, now);
+            let (system, anchor) = match star.map(|star| self.universe.system_of(&star)) {
+                Some(system) => (system.clone(), Anchor::Body(system.star)),
+                None => (self.universe.home().clone(), Anchor::Point(self.eye())),
+            };
+            self.hold();
+            self.pose.reanchor(&system, anchor, now);
+        }
     }
 
     /// The system that the eye is in, or was last in.

@@ -8,7 +8,7 @@ use starlens_engine::files::BadValue;
 use starlens_engine::photometry::METRES_PER_PC;
 
 use super::journey::Route;
-use super::pose::{Anchor, LOWEST_M, Pose, facing};
+use super::pose::{Anchor, LOWEST_M, Pose, facing, ground_toward_m};
 use super::scenery::Sightlines;
 use crate::universe::frames::{SUN_PC, unit_from_degrees};
 use crate::universe::{BodyId, Instant, Position, System, Universe};
@@ -67,7 +67,13 @@ pub fn by_body(
     let (record, turned) = (system.record(id), system.orientation(id, now));
     let (radii_m, standing) = (record.radii_m(), camera.standing == Some(true));
     let (offset_m, vertical) = match camera.offset_km {
-        Some(offset_km) => (offset_km * 1e3, offset_km.normalize_or(DVec3::Y)),
+        Some(offset_km) => {
+            let outward = offset_km.normalize_or(DVec3::Y);
+            let ground_m = ground_toward_m(system, id, outward, now);
+            // Another seed or generator may have raised a mountain where the eye stood.
+            let is_buried = record.is_solid() && offset_km.length() * 1e3 < ground_m;
+            (if is_buried { outward * (ground_m + LOWEST_M) } else { offset_km * 1e3 }, outward)
+        }
         None => {
             let to_sun = turned.inverse() * -system.offset_m(id, now);
             let noon_deg = to_sun.y.atan2(to_sun.x).to_degrees();

@@ -11,7 +11,7 @@ use starlens_engine::files::{Problem, create_atomically};
 use starlens_engine::graph::GraphError;
 
 use super::{Format, bracket, exr, fits, jpeg, png};
-use crate::cli::GlobalOptions;
+use crate::options::GlobalOptions;
 use crate::planetarium::{Capture, Planetarium};
 use crate::view::View;
 

@@ -13,7 +13,7 @@ use starlens_engine::files::Problem;
 
 use super::export::{check_destination, check_writable, expose};
 use super::{Format, Request, is_taken, stored_view};
-use crate::cli::GlobalOptions;
+use crate::options::GlobalOptions;
 use crate::planetarium::Planetarium;
 use crate::tour::Tour;
 

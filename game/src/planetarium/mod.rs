@@ -1,6 +1,7 @@
 //! The one path from a view to a picture. The window, `render` and `profile` differ only in what
 //! they do with the finished frame.
 
+mod field_cache;
 mod photograph;
 mod rehearsal;
 mod stage;
@@ -11,10 +12,11 @@ use starlens_engine::gpu::{Gpu, Swapchain, UiFrame};
 use starlens_engine::graph::{Graph, GraphError, Runner};
 use starlens_engine::mods::{LayoutKind, Setup};
 
+pub use self::field_cache::FieldCache;
 pub use self::photograph::{Capture, Photograph};
 pub use self::rehearsal::{check_assets, plan_steady_frame};
 pub use self::stage::{Patience, Shot, Stage};
-use crate::cli::GlobalOptions;
+use crate::options::GlobalOptions;
 use crate::view::View;
 
 /// A stage, the effects that draw it, and a device to run them on.
@@ -80,9 +82,10 @@ impl Planetarium {
         self.stage.is_settled() && self.effects.is_settled()
     }
 
-    /// Makes the pipelines that travel or the mode switch may need later, and the index of names.
+    /// Makes the pipelines that travel or the mode switch may need later, and the indexes of stars.
     pub fn warm(&mut self) -> Result<(), GraphError> {
         self.stage.atlas();
+        self.stage.observatory.universe().catalogue().shells();
         rehearsal::warm(&mut self.stage, &mut self.runner)
     }
 

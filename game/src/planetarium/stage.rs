@@ -13,12 +13,12 @@ use starlens_engine::sensor::{Output, SensorFrame, SensorSettings};
 use starlens_engine::stars::StarsFrame;
 use starlens_engine::upscale::{DebugView, Picture, PictureFrame, Resolved};
 
+use super::FieldCache;
 use crate::atlas::{Atlas, Object};
 use crate::chart::{Caption, Chart, ChartInput};
 use crate::observatory::{Loading, Observatory, Scenery};
 use crate::universe::Universe;
 use crate::universe::stars::{Picker, StarStreamer, StarsInput};
-use crate::view::galaxy::FieldCache;
 use crate::view::{Show, View};
 
 const DAYS_PER_JULIAN_YEAR: f64 = 365.25;

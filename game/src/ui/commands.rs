@@ -12,9 +12,9 @@ use super::notices::Notice;
 use super::object::{has_ground, target_of};
 use super::{Interface, Surroundings, time};
 use crate::atlas::Object;
-use crate::cli::ViewArgs;
 use crate::controls::Action;
 use crate::planetarium::Stage;
+use crate::subject::ViewArgs;
 use crate::universe::{Clock, Instant};
 use crate::view::{Show, View, shipped_names};
 

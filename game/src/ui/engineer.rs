@@ -6,7 +6,7 @@ use starlens_engine::upscale::DebugView;
 use super::profiler::Profiler;
 use super::{Surroundings, galaxy, mods, picture};
 use crate::planetarium::{Planetarium, Stage};
-use crate::view::galaxy::{Instrument, Instruments};
+use crate::view::{Instrument, Instruments};
 
 pub const WIDTH: f32 = 440.0;
 

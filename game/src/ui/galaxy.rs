@@ -3,7 +3,8 @@
 use egui::{DragValue, Grid, Slider, Ui};
 use starlens_engine::galaxy::Diagnostics;
 
-use crate::view::galaxy::{GalaxyView, Instrument};
+use crate::universe::GalaxyView;
+use crate::view::Instrument;
 
 /// What the player asked of the instruments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +61,13 @@ fn dials(ui: &mut Ui, view: &mut GalaxyView) {
     ui.label("Texture");
     ui.horizontal(|ui| {
         ui.checkbox(&mut view.noise, "");
-        ui.add_enabled(view.noise, DragValue::new(&mut view.seed).prefix("seed "));
+        ui.add_enabled(
+            view.noise,
+            DragValue::new(&mut view.seed)
+                .range(0..=u32::MAX)
+                .clamp_existing_to_range(false)
+                .prefix("seed "),
+        );
     });
     ui.end_row();
 

@@ -16,15 +16,15 @@ use super::{
     bookmarks, chart, engineer, gallery, gestures, help, journey, mods, navigator, object, readout,
     search, sensor, settings, time, toolbar,
 };
-use crate::cli::GlobalOptions;
 use crate::controls::{Action, Intent, Keyboard};
+use crate::options::GlobalOptions;
 use crate::planetarium::{Planetarium, Shot, Stage};
 use crate::profile::Recording;
 use crate::quality::{Tier, Trial, Verdict};
 use crate::settings::Settings;
 use crate::store::Folders;
 use crate::tour::Tour;
-use crate::view::galaxy::Instruments;
+use crate::view::Instruments;
 use crate::view::is_link;
 
 const PANEL_WIDTH: f32 = 300.0;

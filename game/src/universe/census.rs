@@ -12,8 +12,7 @@ use starlens_engine::stars::{BANDS, CellStar};
 
 use super::stars::{Address, Catalogue, Distance, Generator, RealStar, StarFacts};
 use super::worlds::Neighbourhood;
-use super::{BodyId, Instant, System, worlds};
-use crate::view::galaxy::GalaxyView;
+use super::{BodyId, GalaxyView, Instant, System, worlds};
 
 /// This many of the systems last asked for are kept.
 const MOST_KEPT_SYSTEMS: usize = 16;
@@ -79,6 +78,12 @@ impl Universe {
         }
         let galaxy = Arc::new(Galaxy { view: galaxy.clone(), ..Galaxy::default() });
         Self { galaxy, ..self.clone() }
+    }
+
+    /// Whether a galaxy has the same generated stars and planets as this one.
+    pub fn has_worlds_of(&self, galaxy: &GalaxyView) -> bool {
+        let own = &self.galaxy.view;
+        (&own.field, own.seed, own.noise) == (&galaxy.field, galaxy.seed, galaxy.noise)
     }
 
     /// The Solar System.
@@ -245,7 +250,8 @@ impl Universe {
             (distance_pc <= radius_pc && !record.is_cluster())
                 .then_some((distance_pc, Nearby::Real(star)))
         };
-        self.catalogue.stars().filter_map(within).collect()
+        let shell = self.catalogue.shells().perhaps_near(from_sun_pc, radius_pc, now.days() / DJY);
+        shell.filter_map(within).collect()
     }
 
     fn facts(&self, star: &Nearby, now: Instant) -> Option<StarFacts> {

@@ -2,12 +2,11 @@
 
 mod camera;
 mod edits;
-pub mod galaxy;
+mod instruments;
 pub(crate) mod keys;
 mod link;
 mod loading;
 mod show;
-pub mod stars;
 
 use serde::{Deserialize, Serialize};
 use starlens_engine::camera::Projection;
@@ -16,13 +15,13 @@ use starlens_engine::sensor::{Lens, SensorSettings};
 use starlens_engine::upscale::Picture;
 
 pub use self::camera::{CameraView, ProjectionKind};
-use self::galaxy::GalaxyView;
+pub use self::instruments::{Instrument, Instruments};
 pub use self::link::is_link;
 pub use self::loading::shipped_names;
 pub(crate) use self::loading::{named_file, names_in};
 pub use self::show::Show;
-use self::stars::StarsView;
-use crate::universe::Instant;
+use crate::universe::stars::StarsView;
+use crate::universe::{GalaxyView, Instant};
 
 /// The view that the window opens with.
 pub const OPENING: &str = "first-light";

@@ -17,10 +17,11 @@ use winit::window::WindowId;
 
 use self::keepsakes::Keepsakes;
 use self::session::Session;
-use crate::cli::{GlobalOptions, ViewArgs, parse_size};
+use crate::options::{GlobalOptions, parse_size};
 use crate::store::Folders;
+use crate::subject::ViewArgs;
 use crate::tour::Tour;
-use crate::view::galaxy::GalaxyView;
+use crate::universe::GalaxyView;
 use crate::view::{OPENING, View};
 
 /// The arguments of `starlens` with no command.

@@ -15,7 +15,7 @@ use super::Opening;
 use super::input::Input;
 use super::keepsakes::Keepsakes;
 use super::live_mods::LiveMods;
-use crate::cli::GlobalOptions;
+use crate::options::GlobalOptions;
 use crate::planetarium::{Planetarium, Shot};
 use crate::profile::Recording;
 use crate::ui::{self, Interface};

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use starlens::planetarium::FieldCache;
+use starlens::universe::GalaxyView;
 use starlens::view::View;
-use starlens::view::galaxy::{FieldCache, GalaxyView, Instrument, Instruments};
+use starlens::view::{Instrument, Instruments};
 use starlens_engine::files::Assets;
 use starlens_engine::galaxy::{Field, FieldOptions};
 use starlens_engine::sensor::{Lens, Mode};

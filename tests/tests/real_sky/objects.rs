@@ -81,7 +81,8 @@ fn objects_have_their_catalogued_places_and_magnitudes_at_any_resolution() {
 fn the_march_follows_the_reference_from_near_far_and_inside() {
     const SIDE: u32 = 16;
     let mut runner = runner();
-    for (name, size_pc) in [("LMC", 4000.0), ("M 31", 15_000.0), ("M 42", 3.0), ("NGC 3372", 30.0)] {
+    for (name, size_pc) in [("LMC", 4000.0), ("M 31", 15_000.0), ("M 42", 3.0), ("NGC 3372", 30.0)]
+    {
         let away_pc = named(name).heliocentric_pc();
         let (across, up) = away_pc.normalize().any_orthonormal_pair();
         for offset_pc in [-away_pc, 3.0 * size_pc * across, 0.2 * size_pc * up] {

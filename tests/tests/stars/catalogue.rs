@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 use starlens::universe::frames::{SUN_PC, unit_from_degrees, world_from_icrf};
+use starlens::universe::stars::StarsView;
 use starlens::universe::stars::{Catalogue, Distance, StarFacts, StarStreamer};
-use starlens::view::stars::StarsView;
 use starlens_engine::camera::lb_from_direction;
 use starlens_engine::files::Assets;
 

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3};
 use half::f16;
 use starlens::universe::frames::{SUN_PC, unit_from_degrees, world_from_icrf};
 use starlens::universe::stars::StarStreamer;
-use starlens::view::stars::StarsView;
+use starlens::universe::stars::StarsView;
 use starlens_engine::camera::{Camera, Projection, Viewpoint, direction_from_lb};
 use starlens_engine::galaxy::BakedField;
 use starlens_engine::photometry::{METRES_PER_PC, lux_from_v};

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use glam::{DVec3, Vec3Swizzles};
 use rayon::prelude::*;
+use starlens::universe::stars::StarsView;
 use starlens::universe::stars::{
     Address, Cone, Distance, Generator, MAG_PER_OPTICAL_DEPTH, PUBLISHED_COUNTS, Selection,
     StarStreamer, Wish,
 };
-use starlens::view::stars::StarsView;
 use starlens_engine::camera::direction_from_lb;
 use starlens_engine::galaxy::{Field, PopulationKind};
 use starlens_engine::stars::{CellStar, StarsFrame, point_weight};

@@ -10,10 +10,10 @@ mod rig;
 use std::sync::{Arc, LazyLock};
 
 use glam::{DVec3, UVec2};
+use starlens::universe::GalaxyView;
 use starlens::universe::Instant;
+use starlens::universe::stars::StarsView;
 use starlens::universe::stars::{Catalogue, StarFacts, StarsInput};
-use starlens::view::galaxy::GalaxyView;
-use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Camera, Projection, Viewpoint};
 use starlens_engine::files::Assets;
 use starlens_engine::galaxy::{BakedField, Field, FieldOptions};

@@ -118,7 +118,7 @@ fn known_stars_keep_their_worlds() {
 #[test]
 fn a_real_stars_planets_depend_on_neither_the_dust_nor_the_day() {
     let dusty =
-        UNIVERSE.in_galaxy(&starlens::view::galaxy::GalaxyView { dust_scale: 3.0, ..crate::v4(1) });
+        UNIVERSE.in_galaxy(&starlens::universe::GalaxyView { dust_scale: 3.0, ..crate::v4(1) });
     let [one, other] = [(&seeded(1), 0.0), (&dusty, 1e11)].map(|(universe, seconds)| {
         universe.system_of(&universe.find_star("Deneb", j2000().after_s(seconds)).unwrap())
     });

@@ -7,8 +7,8 @@ mod observed;
 
 use std::sync::{Arc, LazyLock};
 
+use starlens::universe::GalaxyView;
 use starlens::universe::{BodyId, Instant, System, Universe};
-use starlens::view::galaxy::GalaxyView;
 
 static UNIVERSE: LazyLock<Universe> = LazyLock::new(|| seeded(1));
 

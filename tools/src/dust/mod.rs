@@ -15,8 +15,8 @@ use std::sync::Arc;
 use anyhow::Context;
 use glam::{DVec2, DVec3, UVec2};
 use rayon::prelude::*;
+use starlens::universe::stars::StarsView;
 use starlens::universe::stars::{Catalogue, StarStreamer, StarsInput};
-use starlens::view::stars::StarsView;
 use starlens_engine::camera::{Camera, Projection, Viewpoint};
 use starlens_engine::files::{Assets, write_atomically};
 use starlens_engine::galaxy::field::local_dust::{

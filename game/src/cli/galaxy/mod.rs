@@ -6,7 +6,8 @@ mod probe;
 
 use starlens_engine::files::Problem;
 
-use super::{GlobalOptions, ViewArgs};
+use crate::options::GlobalOptions;
+use crate::subject::ViewArgs;
 
 /// The arguments of `starlens galaxy`.
 #[derive(clap::Args)]

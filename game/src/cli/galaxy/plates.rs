@@ -15,7 +15,8 @@ use starlens_engine::galaxy::reference::plates::{
 };
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::cli::{parse_size, print, print_json};
+use crate::cli::{print, print_json};
+use crate::options::parse_size;
 
 /// The layout of `report.json` and the raw files.
 const FORMAT: u32 = 1;

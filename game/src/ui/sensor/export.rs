@@ -11,7 +11,7 @@ use starlens_engine::sensor::Assist;
 use starlens_engine::upscale::{Edges, Picture};
 
 use super::{Surroundings, choice};
-use crate::cli::{GlobalOptions, MOST_PIXELS_A_SIDE};
+use crate::options::{GlobalOptions, MOST_PIXELS_A_SIDE};
 use crate::photo::{self, Format, Progress, Request};
 use crate::ui::notices::{Notice, card};
 use crate::view::View;

@@ -10,7 +10,7 @@ use glam::{UVec2, Vec2};
 use starlens_engine::gpu::OutputSpace;
 use starlens_engine::sensor::{Assist, Lens, Look, Mode, Reading, SensorSettings};
 
-use crate::cli::GlobalOptions;
+use crate::options::GlobalOptions;
 use crate::view::View;
 
 const MODES: [(Mode, &str, &str); 3] = [

@@ -12,6 +12,7 @@ use starlens_engine::stars::{COMPLETENESS_BINS, Completeness, StarList};
 use super::colour::interpolate;
 use super::file::{StarFile, StarRecord};
 use super::names::{rank, search_key, words};
+use super::shells::Shells;
 use super::{KnownPlanet, KnownPlanets};
 
 /// Where catalogues lie, among the shipped files or the mods.
@@ -62,6 +63,7 @@ pub struct Catalogue {
     planet_names: OnceLock<FxHashMap<String, (RealStar, String)>>,
     drawn: OnceLock<Arc<StarList>>,
     by_star: OnceLock<ByStar>,
+    shells: OnceLock<Shells>,
 }
 
 /// Sorted pairs that find all of one star's names without a search through every name.
@@ -149,13 +151,19 @@ impl Catalogue {
         names.get(&search_key(name)).map(|(star, name)| (*star, name.as_str()))
     }
 
-    /// The distance from a star to the nearest other, at J2000.
+    /// The stars by their distance from the Sun, which are sorted when first wanted.
+    pub fn shells(&self) -> &Shells {
+        self.shells.get_or_init(|| Shells::new(self))
+    }
+
+    /// The distance from a star to the nearest other at J2000, if that is within 10 pc.
     pub fn companion_pc(&self, star: RealStar) -> f64 {
         /// Nearer than this, two entries are one star that a catalogue has twice.
         const SAME_PC: f32 = 1e-6;
         let place_pc = self.record(star).position_pc;
-        let others = self.stars().map(|other| self.record(other).position_pc.distance(place_pc));
-        others.filter(|&pc| pc > SAME_PC).fold(f32::INFINITY, f32::min).into()
+        let others = self.shells().perhaps_near(place_pc.as_dvec3(), 10.0, 0.0);
+        let others = others.map(|other| self.record(other).position_pc.distance(place_pc));
+        others.filter(|pc| (SAME_PC..10.0).contains(pc)).fold(f32::INFINITY, f32::min).into()
     }
 
     fn merge(&mut self, duplicate: RealStar, original: RealStar) {

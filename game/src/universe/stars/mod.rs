@@ -1,5 +1,6 @@
 //! Real and generated stars: what exists, what it is called, and which of it is drawn.
 
+mod budget;
 mod catalogue;
 mod colour;
 mod facts;
@@ -10,8 +11,10 @@ mod names;
 mod partition;
 mod picker;
 mod selection;
+mod shells;
 mod streamer;
 
+pub use budget::StarsView;
 pub use catalogue::{
     CATALOGUE_FOLDER, CATALOGUE_SUFFIX, Catalogue, PUBLISHED_COUNTS, RealStar, SHIPPED_CATALOGUE,
     SHIPPED_EXOPLANETS,
@@ -25,4 +28,5 @@ pub use names::greek_letter;
 pub(crate) use names::{rank, search_key, spelled_out};
 pub use picker::{EDGE_PENALTY_MAG, Picker};
 pub use selection::{Cone, Selection, Wish};
+pub use shells::Shells;
 pub use streamer::{StarStreamer, StarsInput};

@@ -15,8 +15,7 @@ use starlens_engine::stars::{Limits, StarList, StarsFrame};
 use super::generated::Generator;
 use super::partition::diffuse_share;
 use super::selection::{Cone, Selection, Wish, on_grid};
-use super::{Catalogue, Picker};
-use crate::view::stars::StarsView;
+use super::{Catalogue, Picker, StarsView};
 
 /// A limit rises toward its goal with this time constant, and at least this fast.
 const RISE_S: f64 = 0.4;

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use starlens_engine::files::{Assets, Problem, TomlFile};
 use starlens_engine::galaxy::{BakedField, Field};
 
-use super::GalaxyView;
+use crate::universe::GalaxyView;
 
 /// The field in use. It is loaded again only when the files or the view's choice change.
 #[derive(Debug, Default)]

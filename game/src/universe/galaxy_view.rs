@@ -1,19 +1,12 @@
 //! The `[galaxy]` table of a view.
 
-mod field_cache;
-mod instruments;
-
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 use starlens_engine::files::{Assets, BadValue, Problem};
 use starlens_engine::galaxy::{Field, FieldOptions, Pace};
 
-pub use self::field_cache::FieldCache;
-pub use self::instruments::{Instrument, Instruments};
-use crate::universe;
-
 /// Rises whenever the generator of stars or that of their planets changes.
-const GENERATOR_VERSION: u32 = universe::stars::GENERATOR_VERSION + universe::GENERATOR_VERSION - 1;
+const GENERATOR_VERSION: u32 = super::stars::GENERATOR_VERSION + super::GENERATOR_VERSION - 1;
 
 /// Which galaxy a view shows, and what it may cost.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]

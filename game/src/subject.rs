@@ -3,6 +3,7 @@
 use starlens_engine::files::{Assets, Problem};
 
 use crate::tour::Tour;
+use crate::universe::GalaxyView;
 use crate::view::{OPENING, View, shipped_names};
 
 /// A view or a tour, as the command line names it.
@@ -22,7 +23,11 @@ impl ViewArgs {
         match self.is_only_a_tour(assets) {
             true => Ok(self.load_tour(assets)?.opening().clone()),
             false => {
-                View::load(assets, &self.view, &self.sets).inspect(|view| warn_of_generator([view]))
+                let mut view = View::load(assets, &self.view, &self.sets)?;
+                warn_of_generator([&view]);
+                // A photo must name the generator that drew it.
+                view.galaxy.generator = GalaxyView::default().generator;
+                Ok(view)
             }
         }
     }
