@@ -242,3 +242,21 @@ fn wherever_the_eye_gets_to_a_view_reopens_it() {
         assert!(orientation(&reopened).angle_between(orientation(&same)) < 1e-6);
     }
 }
+
+#[test]
+fn a_view_under_the_ground_opens_on_it() {
+    let (_, height_m) =
+        open("camera.body=Moon camera.offset_km=[1700,0,0]").height_above().unwrap();
+    assert!((height_m - 2.0).abs() < 0.01, "{height_m}");
+}
+
+#[test]
+fn a_new_seed_leaves_the_eye_where_a_bookmark_can_find_it() {
+    let mut view = view("camera.star=Vega camera.body=I");
+    let mut observatory = Observatory::new(universe(), &view).unwrap();
+    let eye = observatory.eye();
+    view.galaxy.seed += 1;
+    observatory.set_galaxy(&view.galaxy);
+    let reopened = Observatory::new(universe(), &observatory.snapshot(&view)).unwrap();
+    assert!(reopened.eye().metres_from(eye).length() < 1.0);
+}

@@ -156,14 +156,15 @@ impl Catalogue {
         self.shells.get_or_init(|| Shells::new(self))
     }
 
-    /// The distance from a star to the nearest other at J2000, if that is within 10 pc.
+    /// The distance from a star to the nearest other at J2000, if that is near enough to matter.
     pub fn companion_pc(&self, star: RealStar) -> f64 {
         /// Nearer than this, two entries are one star that a catalogue has twice.
         const SAME_PC: f32 = 1e-6;
+        const MATTERS_PC: f32 = 1.0;
         let place_pc = self.record(star).position_pc;
-        let others = self.shells().perhaps_near(place_pc.as_dvec3(), 10.0, 0.0);
+        let others = self.shells().perhaps_near(place_pc.as_dvec3(), MATTERS_PC.into(), 0.0);
         let others = others.map(|other| self.record(other).position_pc.distance(place_pc));
-        others.filter(|pc| (SAME_PC..10.0).contains(pc)).fold(f32::INFINITY, f32::min).into()
+        others.filter(|pc| (SAME_PC..MATTERS_PC).contains(pc)).fold(f32::INFINITY, f32::min).into()
     }
 
     fn merge(&mut self, duplicate: RealStar, original: RealStar) {
