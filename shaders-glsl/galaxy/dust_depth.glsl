@@ -1,5 +1,7 @@
 // The dust between two points, for things that shine inside the galaxy.
 // Bind the pass with `galaxy::Dust::bind`.
+// A star's footprint blurs only the veils and the texture.
+#define MAP_FOOTPRINT 0.0
 #include "galaxy/dust.glsl"
 
 // The error allowed is 0.05 mag or 3%, so dust matters less once there is this much of it.
@@ -7,9 +9,10 @@ const float RELATIVE_FROM_DEPTH = 1.5;
 // Veils are blurred over this much, plus this angle: the twin of `Field::star_footprint_pc`.
 const float STAR_LEAST_PC = 2.0;
 const float STAR_ANGLE_RAD = 2e-3;
-// Among veils a step is first tried at this share of the glow's. A quarter is taken again, down to
-// the finest step, if its depth times the step's square is over this much for each parsec of blur.
-const float FIRST_TRY_SCALE = 1.0;
+// Among veils a step is first tried at the glow's length, or with this mean depth if that is less:
+// a long one can miss a fold. A quarter is taken again, down to the finest step, if its depth times
+// the step's square is over this much for each parsec of blur.
+const float MOST_MEAN_DEPTH = 0.25;
 const float FINEST_STEP_PC = 16.0;
 const float MOST_DEPTH_PC = 300.0;
 
@@ -44,7 +47,10 @@ float invented_share(Walk walk, Landmarks landmarks, Step step) {
 // The length of a first try among veils.
 float veiled_step_pc(Walk walk, Landmarks landmarks, float importance) {
     const float MOST_STRETCH = 5.0;
-    float length_pc = step_length_pc(walk, importance, FIRST_TRY_SCALE);
+    Place here = place_at(walk.origin_pc + walk.direction * walk.done_pc);
+    here.maps = maps_at(here.position_pc, 2.0);
+    float dense_pc = MOST_MEAN_DEPTH / (importance * dust_per_pc(here, field.log2_dust_scale) + 1e-9);
+    float length_pc = min(step_length_pc(walk, importance, 1.0), max(dense_pc, FINEST_STEP_PC));
     Step longest;
     longest.start_pc = walk.done_pc;
     longest.length_pc = MOST_STRETCH * length_pc;

@@ -47,7 +47,7 @@ float veil_gain(vec3 from_pc, vec3 direction, float length_pc, float pixel_pc) {
 // V extinction per parsec of the layers at a point, with every band of their texture, and the gas.
 vec2 matter_at(vec3 position_pc, float pixel_pc) {
     Place place = place_at(position_pc);
-    place.maps = maps_at(position_pc, log2(0.8 * pixel_pc / MAP_TEXEL_PC + 1e-3));
+    place.maps = maps_at(position_pc, log2(MAP_FOOTPRINT * pixel_pc / MAP_TEXEL_PC + 1e-3));
     float gas = gas_per_pc(place);
     float log2_gain = field.log2_dust_scale, lift_pc = 0.0;
     [[unroll]] for (int b = 0; b < DUST_BAND_COUNT; b++) {

@@ -8,6 +8,11 @@
 // Gauss–Legendre points lie this share of a step either side of its middle.
 const float GAUSS = 0.288675135;
 
+// The maps are blurred over this share of the footprint.
+#ifndef MAP_FOOTPRINT
+#define MAP_FOOTPRINT 0.8
+#endif
+
 struct Walk {
     vec3 origin_pc; // where the ray enters the field
     vec3 direction;
@@ -52,7 +57,7 @@ float footprint_pc(Walk walk, float along_pc) {
 float maps_blur(Walk walk, Step step, float spacing) {
     if (!MAPS_ARE_SHARP) return 0.0;
     float run_pc = 0.6 * spacing * step.length_pc * walk.level_speed;
-    return log2(max(run_pc, 0.8 * footprint_pc(walk, step.start_pc)) / MAP_TEXEL_PC + 1e-3);
+    return log2(max(run_pc, MAP_FOOTPRINT * footprint_pc(walk, step.start_pc)) / MAP_TEXEL_PC + 1e-3);
 }
 
 vec4 maps_at(vec3 position_pc, float blur) {

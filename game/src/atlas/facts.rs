@@ -91,7 +91,8 @@ pub(super) fn of_constellation(figure: &Constellation) -> Vec<Fact> {
 }
 
 fn listed<const N: usize>(rows: [(&'static str, Option<String>, Basis); N]) -> Vec<Fact> {
-    let fact = |(label, value, basis)| Some(Fact { label, value: Option::from(value)?, basis });
+    let fact =
+        |(label, value, basis): (_, Option<_>, _)| Some(Fact { label, value: value?, basis });
     rows.into_iter().filter_map(fact).collect()
 }
 

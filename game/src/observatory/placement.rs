@@ -70,8 +70,9 @@ pub fn by_body(
         Some(offset_km) => {
             let outward = offset_km.normalize_or(DVec3::Y);
             let ground_m = ground_toward_m(system, id, outward, now);
-            // Another seed or generator may have raised a mountain where the eye stood.
-            let is_buried = record.is_solid() && offset_km.length() * 1e3 < ground_m;
+            // Another seed may have raised a mountain here. An eye at the centre is meant.
+            let share = offset_km.length() * 1e3 / ground_m;
+            let is_buried = record.is_solid() && (0.5..1.0).contains(&share);
             (if is_buried { outward * (ground_m + LOWEST_M) } else { offset_km * 1e3 }, outward)
         }
         None => {

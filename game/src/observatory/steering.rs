@@ -193,7 +193,10 @@ impl Observatory {
         change(&mut moved, now);
         let is_free = !is_barred(&self.pose, &moved, now);
         if is_free {
-            keep_above_ground(&mut moved, now);
+            // An eye at a body's centre may turn there.
+            if moved.offset_m != self.pose.offset_m {
+                keep_above_ground(&mut moved, now);
+            }
             self.pose = moved;
         }
         is_free

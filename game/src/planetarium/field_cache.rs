@@ -8,6 +8,8 @@ use starlens_engine::galaxy::{BakedField, Field};
 
 use crate::universe::GalaxyView;
 
+type Baking = JoinHandle<Result<BakedField, Problem>>;
+
 /// The field in use. It is loaded again only when the files or the view's choice change.
 #[derive(Debug, Default)]
 pub struct FieldCache {
@@ -15,7 +17,7 @@ pub struct FieldCache {
     asked: Option<(u64, String)>,
     baked: Option<Arc<BakedField>>,
     /// The first field, while another thread bakes it, and what stands in for it.
-    first: Option<(JoinHandle<Result<BakedField, Problem>>, Arc<BakedField>)>,
+    first: Option<(Baking, Arc<BakedField>)>,
 }
 
 /// A field that takes no time to bake. It is never drawn; it only gives the frame its dust, which is none.

@@ -139,10 +139,8 @@ impl Interface {
         let is_steering = is_first_pass && self.take_keys(context, around);
         self.perform_requests(context, around);
 
-        let (size, selects) = (
-            around.shot.size,
-            !self.is_hidden && !(self.tab == Some(Action::Camera) && self.sensor.takes_clicks()),
-        );
+        let is_focusing = self.tab == Some(Action::Camera) && self.sensor.takes_clicks();
+        let (size, selects) = (around.shot.size, !self.is_hidden && !is_focusing);
         let sky = self.gestures.steer(ui, &mut desk(around, &mut self.requests), size, selects);
         if sky.changed() || is_steering {
             self.take_the_helm(&mut around.planetarium.stage);

@@ -107,7 +107,8 @@ fn figures_join_their_stars_from_anywhere() {
 
 #[test]
 fn grid_lines_lie_on_their_coordinates_in_every_projection() {
-    let grids: [(&str, fn(f64, f64) -> DVec3); 3] = [
+    type Direction = fn(f64, f64) -> DVec3;
+    let grids: [(&str, Direction); 3] = [
         ("equatorial_grid", |l, b| world_from_icrf(unit_from_degrees(l, b))),
         ("ecliptic_grid", |l, b| world_from_ecliptic(unit_from_degrees(l, b))),
         ("galactic_grid", direction_from_lb),

@@ -81,7 +81,7 @@ fn a_mod_cannot_reach_outside_its_folder() {
         };
         let outside = place("outside/secret.toml");
         fs::write(&outside, format!("{SECRET} = 1")).unwrap();
-        fs::write(place("a.csv"), "id,ra,dec,vmag\n1,10,10,9\n").unwrap();
+        fs::write(place("a.csv"), "id,ra,dec,vmag\n1,100,10,9\n").unwrap();
         for (name, text) in files {
             fs::write(place(name), text.replace("SECRET", outside.to_str().unwrap())).unwrap();
         }

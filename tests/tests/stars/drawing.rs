@@ -95,7 +95,11 @@ fn an_approached_star_grows_into_a_darkened_disk_with_no_jump_in_flux() {
             generated.absolute_v,
             generated.tint.radius_m(generated.absolute_v),
         ),
-        (SUN_PC + barnard.heliocentric_pc, barnard.absolute_magnitude_v, barnard.radius_m),
+        (
+            SUN_PC + barnard.heliocentric_pc,
+            barnard.absolute_magnitude_v,
+            Tint::from_kelvin(barnard.temperature_k).radius_m(barnard.absolute_magnitude_v),
+        ),
     ];
     for (position_pc, absolute_v, radius_m) in targets {
         for radius_px in [0.02, 0.06, 0.4, 1.3, 2.99, 3.01, 4.5, 9.0, 30.0] {

@@ -6,8 +6,9 @@ use glam::DVec3;
 use rayon::prelude::*;
 use starlens::universe::frames::SUN_PC;
 use starlens::universe::stars::StarsView;
-use starlens::universe::stars::{MAG_PER_OPTICAL_DEPTH, StarStreamer};
+use starlens::universe::stars::{Catalogue, MAG_PER_OPTICAL_DEPTH, StarStreamer};
 use starlens_engine::camera::{Projection, Viewpoint};
+use starlens_engine::files::Assets;
 use starlens_engine::galaxy::{BakedField, DiffuseShare, Galaxy, GalaxyFrame, SKY_UNIT_NW};
 use starlens_engine::photometry::CD_M2_PER_NW;
 use starlens_engine::stars::{CellList, Limits, StarsFrame, distance_modulus};
@@ -180,7 +181,9 @@ fn the_catalogue_leaves_no_mark_from_outside() {
     let viewpoint = looking(SUN_PC + DVec3::Y * 30_000.0, -DVec3::Y, perspective(60.0), [64, 64]);
     let (mut rig, view) = (Rig::new(&BAKED), StarsView { budget: 100_000 });
     rig.pre_exposure = 1e6;
-    let [with, without] = [CATALOGUE.clone(), Arc::default()].map(|catalogue| {
+    // Globular clusters do show from afar.
+    let stars = Catalogue::load_where(&Assets::shipped(), |path| !path.contains("globulars"));
+    let [with, without] = [Arc::new(stars.unwrap()), Arc::default()].map(|catalogue| {
         let mut streamer = StarStreamer::new(catalogue);
         streamer.settle(input(&view, BAKED.field(), &viewpoint));
         rig.draw(&viewpoint, streamer.frame()).measure([32.0; 2].into(), 6.0).0

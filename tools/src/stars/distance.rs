@@ -20,6 +20,8 @@ const DISK_DEPTH_PC: f32 = 4000.0;
 const DUST_HEIGHT_PC: f32 = 120.0;
 const DUST_MAG_PER_PC: f32 = 0.0008;
 const USUAL_SPEED_KM_S: f32 = 50.0;
+/// Hardly a star is faster, as it would leave the galaxy.
+const ESCAPE_KM_S: f32 = 550.0;
 
 /// Absolute V, by B − V, on the main sequence and the giant branch.
 const MAIN_SEQUENCE: [(f64, f64); 8] = [
@@ -87,9 +89,10 @@ fn estimate_pc(star: &Observation) -> f32 {
         let misfit = (1000.0 / distance_pc - parallax_mas) / star.parallax_error_mas;
         let thinning = distance_pc * (rise / DISK_HEIGHT_PC + 1.0 / DISK_DEPTH_PC);
         let speed = motion * km_s_per_mas_per_year(distance_pc) / USUAL_SPEED_KM_S;
+        let escape = (speed * USUAL_SPEED_KM_S / ESCAPE_KM_S).powi(4);
         total += diagram[(row as usize).min(diagram.len() - 1)]
             * distance_pc.powi(3)
-            * (-(0.5 * misfit * misfit).min(30.0) - thinning.min(30.0)).exp()
+            * (-(0.5 * misfit * misfit).min(30.0) - (thinning + escape).min(30.0)).exp()
             / (1.0 + speed * speed);
         total
     });

@@ -14,6 +14,8 @@ const COVERS_FROM_PX: [f64; 2] = [4.0, 6.0];
 /// A disc takes at least this many samples across, so that a thin crescent does not flicker.
 const SAMPLES_ACROSS: f64 = 24.0;
 const MOST_SAMPLES_A_SIDE: f64 = 6.0;
+/// An upscaler can make a disc one pixel wide. With fewer samples than this its flux would be off.
+const LEAST_SAMPLES_ACROSS: f64 = 9.0;
 
 shader_struct! {
     /// Where and how strongly one body is painted, for `layer.glsl`.
@@ -81,10 +83,12 @@ impl Disc {
     pub fn params(&self, pixels: Rectangle, previous: Placement, map_sharpness: f32) -> DiscParams {
         let turn = previous.orientation * self.placement.orientation.inverse();
         let shift_m = previous.centre_m - turn * self.placement.centre_m;
+        let samples = (SAMPLES_ACROSS / self.width_render_px).min(MOST_SAMPLES_A_SIDE);
         DiscParams {
             origin: pixels.low,
             size: pixels.high - pixels.low,
-            samples: (SAMPLES_ACROSS / self.width_render_px).ceil().min(MOST_SAMPLES_A_SIDE) as u32,
+            samples: samples.max(LEAST_SAMPLES_ACROSS / self.width_render_px.max(0.5)).ceil()
+                as u32,
             weight: self.weight() as f32,
             cover: self.width_px.smoothstep(COVERS_FROM_PX[0], COVERS_FROM_PX[1]) as f32,
             radius_m: self.radius_m as f32,

@@ -130,7 +130,7 @@ fn fill(block: Block, densities: [f64; 8]) -> Filling {
         0 => f64::INFINITY,
         width_log2 if touches_axis && width_log2 > AXIS_WIDTH_LOG2 => 0.0,
         width_log2 if contrast > ARM_CONTRAST && width_log2 > ARM_WIDTH_LOG2 => LEAST_SPLIT_IN_ARM,
-        ..FINEST_FITTED_LOG2 => MOST_EXPECTED,
+        1..FINEST_FITTED_LOG2 => MOST_EXPECTED,
         width_log2 => {
             let least = LEAST_SPLIT[usize::from(width_log2 - FINEST_FITTED_LOG2).min(2)];
             (MOST_MISFIT / (contrast * contrast * contrast)).clamp(least, MOST_EXPECTED)
