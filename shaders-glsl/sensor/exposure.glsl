@@ -4,9 +4,11 @@
 
 // A white surface in sea-level sunlight: the unit of Enhanced's rules.
 const float SCENE_UNIT_CD_M2 = 30000.0;
-// Enhanced shows the sky as this × asinh(SKY_GREY × (luminance / grey)^contrast). The meter sets
-// the grey and the contrast, and the logarithm keeps a nucleus or a nebula from burning out.
+// Enhanced shows the sky as this × SKY_GREY × (luminance / grey)^contrast. The meter sets the grey
+// and the contrast. Past the knee the power is fixed, so that a bulge glows and only a nucleus is white.
 const float SKY_SCALE_CD_M2 = 0.8 * SCENE_UNIT_CD_M2;
+const float SKY_KNEE = 0.6;
+const float SKY_TOP_CONTRAST = 0.9;
 const float SKY_GREY = 0.16;
 const float SKY_TINTING = 0.35;
 
@@ -42,8 +44,7 @@ float lift_in_air() {
 float sky_lift(float cd_m2) {
     float seen_cd_m2 = clamp(cd_m2, 1e-3 * exposure.sky_grey_cd_m2, 1e6);
     float level = SKY_GREY * pow(seen_cd_m2 / exposure.sky_grey_cd_m2, exposure.sky_contrast);
-    // Below a hundredth asinh(x) is x, and a float cannot compute it.
-    return SKY_SCALE_CD_M2 * (level < 0.01 ? level : asinh(level)) / seen_cd_m2 * lift_in_air();
+    return SKY_SCALE_CD_M2 * level * pow(1.0 + level / SKY_KNEE, SKY_TOP_CONTRAST / exposure.sky_contrast - 1.0) / seen_cd_m2 * lift_in_air();
 }
 
 // For diffuse light from beyond the Solar System.

@@ -148,7 +148,8 @@ fn enhanced_lifts_the_sky_unless_pinned() {
     for stops in [0.0, -3.0] {
         rig.frame.settings.sky_stops = stops;
         let greys = stops.exp2() * 1e-3 / CD_M2_PER_NW / 100.0;
-        assert_near(rig.shoot(&sky).at(4, 4).y, 0.8 * (0.16 * greys).asinh(), 3e-4);
+        let level = 0.16 * greys;
+        assert_near(rig.shoot(&sky).at(4, 4).y, 0.8 * level * (1.0 + level / 0.6).powf(-0.1), 3e-4);
     }
     rig.frame.settings.ev = Some(-8.0);
     assert_near(rig.shoot(&sky).at(4, 4).y, 1e-3 * 256.0 / 1.2, 3e-4);
