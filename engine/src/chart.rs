@@ -150,11 +150,13 @@ pub fn draw(
         veiling: f32::from(!frame.ignores_veils),
     };
     let sampler = Sampler::CLAMP.wrapping_if(viewpoint.wraps());
-    let [mut lines, mut letters] = ["chart.lines", "chart.letters"].map(|name| {
-        let mut layer = graph.image(name, Format::R32Uint, size);
-        graph.clear("chart.clear", &mut layer);
-        layer
-    });
+    let [mut lines, mut letters] =
+        ["chart.lines", "chart.letters"].map(|name| graph.image(name, Format::R32Uint, size));
+    graph
+        .compute("chart.clear", "chart/clear.comp")
+        .write("lines", &mut lines)
+        .write("letters", &mut letters)
+        .dispatch_over(size);
     if let Some((strokes, count)) = uploaded(graph, "chart.stroke_list", &frame.strokes) {
         graph
             .compute("chart.strokes", "chart/strokes.comp")

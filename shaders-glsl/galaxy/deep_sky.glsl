@@ -21,6 +21,8 @@ const float DEEP_STRIDE = FINE != 0 ? 0.5 : 1.5;
 // Light under this, in the sky image's unit, is not worth a ray through the dust. It is taken off
 // every ray, so that no object has an edge.
 const float DEEP_LEAST_LIGHT = 0.002;
+// Nor is light under this share of the glow's.
+const float DEEP_LEAST_SHARE = 0.002;
 
 // A glow's four Gaussians along a ray.
 struct GlowChord {
@@ -155,8 +157,12 @@ vec4 with_deep_sky(vec4 sky, vec3 eye_pc, vec3 direction, float pixel_angle_rad)
         vec3 light = shrink * shrink
             * object_light(object, pass_pc, direction * object.axes, along_pc * shrink, pixel_angle_rad);
         if (!(light.g > DEEP_LEAST_LIGHT)) continue;
-        light *= (1.0 - DEEP_LEAST_LIGHT / light.g)
-            * exp(-dust_depth_v(eye_pc, direction, ahead_pc) * FIELD_REDDENING);
+        light *= 1.0 - DEEP_LEAST_LIGHT / light.g;
+        // What is left at this depth is lost in the glow.
+        float enough = log(light.g / (DEEP_LEAST_LIGHT + DEEP_LEAST_SHARE * sky.g)) / FIELD_REDDENING.r;
+        if (!(enough > 0.0)) continue;
+        float depth_v = pixel_depth_v(eye_pc, direction, ahead_pc, enough, pixel_angle_rad);
+        light *= exp(-depth_v * FIELD_REDDENING) * saturate(4.0 * (enough - depth_v));
 
         float distance_kpc = 0.001 * max(along_pc, 0.1 * object.reach_pc);
         sky.a = mix(sky.a, distance_kpc, light.g / (light.g + sky.g + 1e-20));

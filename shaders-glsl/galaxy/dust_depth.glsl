@@ -1,7 +1,5 @@
 // The dust between two points, for things that shine inside the galaxy.
 // Bind the pass with `galaxy::Dust::bind`.
-// A star's footprint blurs only the veils and the texture.
-#define MAP_FOOTPRINT 0.0
 #include "galaxy/dust.glsl"
 
 // The error allowed is 0.05 mag or 3%, so dust matters less once there is this much of it.
@@ -12,8 +10,8 @@ const float STAR_ANGLE_RAD = 2e-3;
 // Among veils a step is first tried at the glow's length, or with this mean depth if that is less:
 // a long one can miss a fold. A quarter is taken again, down to the finest step, if its depth times
 // the step's square is over this much for each parsec of blur.
-const float MOST_MEAN_DEPTH = 0.25;
-const float FINEST_STEP_PC = 16.0;
+const float MOST_MEAN_DEPTH = 0.08;
+const float FINEST_STEP_PC = 8.0;
 const float MOST_DEPTH_PC = 300.0;
 
 // The longest step that keeps within that error. The glow's steps pass over the second band of the
@@ -45,12 +43,15 @@ float invented_share(Walk walk, Landmarks landmarks, Step step) {
 }
 
 // The length of a first try among veils.
-float veiled_step_pc(Walk walk, Landmarks landmarks, float importance) {
+float veiled_step_pc(Walk walk, Landmarks landmarks, float importance, bool is_quick) {
     const float MOST_STRETCH = 5.0;
-    Place here = place_at(walk.origin_pc + walk.direction * walk.done_pc);
-    here.maps = maps_at(here.position_pc, 2.0);
-    float dense_pc = MOST_MEAN_DEPTH / (importance * dust_per_pc(here, field.log2_dust_scale) + 1e-9);
-    float length_pc = min(step_length_pc(walk, importance, 1.0), max(dense_pc, FINEST_STEP_PC));
+    float length_pc = step_length_pc(walk, importance, 1.0);
+    if (!is_quick) {
+        Place here = place_at(walk.origin_pc + walk.direction * walk.done_pc);
+        here.maps = maps_at(here.position_pc, 2.0);
+        float dense_pc = MOST_MEAN_DEPTH / (importance * dust_per_pc(here, field.log2_dust_scale) + 1e-9);
+        length_pc = min(length_pc, max(dense_pc, FINEST_STEP_PC));
+    }
     Step longest;
     longest.start_pc = walk.done_pc;
     longest.length_pc = MOST_STRETCH * length_pc;
@@ -67,30 +68,24 @@ int first_coarse_quarter(Walk walk, Landmarks landmarks, Step step, vec4 depths,
     return is_coarse.x ? 0 : is_coarse.y ? 1 : is_coarse.z ? 2 : is_coarse.w ? 3 : 4;
 }
 
-// V optical depth from a galactocentric point along a unit direction, or some depth over `enough`.
-// Multiply by FIELD_REDDENING for red, green and blue. Its twin is `Field::star_depth`.
-float dust_depth_up_to_v(vec3 from_pc, vec3 direction, float distance_pc, float enough) {
-    Walk walk;
-    if (!walk_begin(walk, from_pc, direction, distance_pc)) return 0.0;
-    if (HAS_VEILS) {
-        walk.pixel_angle_rad = STAR_ANGLE_RAD;
-        walk.entry_pc += STAR_LEAST_PC / STAR_ANGLE_RAD;
-    }
+// V optical depth along a walk, or some depth over `enough`. Multiply by FIELD_REDDENING for red,
+// green and blue. A quick one keeps to the glow's steps among veils.
+float depth_along_v(Walk walk, float enough, bool is_quick) {
     Landmarks landmarks = find_landmarks(walk);
     float depth = 0.0, last_per_pc = 0.0, again_pc = 0.0;
     do {
         float importance = RELATIVE_FROM_DEPTH / (RELATIVE_FROM_DEPTH + depth);
         float length_pc = again_pc > 0.0 ? again_pc
-            : HAS_VEILS ? veiled_step_pc(walk, landmarks, importance)
+            : HAS_VEILS ? veiled_step_pc(walk, landmarks, importance, is_quick)
             : smooth_step_pc(walk, depth, importance, last_per_pc);
         Step step = walk_step(walk, length_pc);
         vec4 depths = vec4(0.0);
         again_pc = 0.0;
-        if (is_dusty(step, landmarks, HAS_VEILS ? 8.0 * importance : importance)) {
+        if (is_dusty(step, landmarks, HAS_VEILS && !is_quick ? 8.0 * importance : importance)) {
             Place quarters[4];
             find_quarters(walk, step, quarters);
             depths = quarter_depths(walk, step, quarters, landmarks, walk.pixel_angle_rad);
-            int kept = HAS_VEILS ? first_coarse_quarter(walk, landmarks, step, depths, depth) : 4;
+            int kept = HAS_VEILS && !is_quick ? first_coarse_quarter(walk, landmarks, step, depths, depth) : 4;
             if (kept < 4) {
                 // Go back to that quarter, and take it as a step of its own.
                 again_pc = 0.25 * step.length_pc;
@@ -106,6 +101,22 @@ float dust_depth_up_to_v(vec3 from_pc, vec3 direction, float distance_pc, float 
     return depth;
 }
 
-float dust_depth_v(vec3 from_pc, vec3 direction, float distance_pc) {
-    return dust_depth_up_to_v(from_pc, direction, distance_pc, 1e9);
+// The same from a galactocentric eye to a star. Its twin is `Field::star_depth`.
+float star_depth_v(vec3 eye_pc, vec3 direction, float distance_pc, float enough, bool is_quick) {
+    Walk walk;
+    if (!walk_begin(walk, eye_pc, direction, distance_pc)) return 0.0;
+    if (HAS_VEILS) {
+        walk.pixel_angle_rad = STAR_ANGLE_RAD;
+        walk.entry_pc += STAR_LEAST_PC / STAR_ANGLE_RAD;
+        walk.map_footprint = 0.0;
+    }
+    return depth_along_v(walk, enough, is_quick);
+}
+
+// The same to something diffuse, blurred over a pixel as the glow's dust is.
+float pixel_depth_v(vec3 eye_pc, vec3 direction, float distance_pc, float enough, float pixel_angle_rad) {
+    Walk walk;
+    if (!walk_begin(walk, eye_pc, direction, distance_pc)) return 0.0;
+    walk.pixel_angle_rad = pixel_angle_rad;
+    return depth_along_v(walk, enough, true);
 }

@@ -45,9 +45,9 @@ float veil_gain(vec3 from_pc, vec3 direction, float length_pc, float pixel_pc) {
 }
 
 // V extinction per parsec of the layers at a point, with every band of their texture, and the gas.
-vec2 matter_at(vec3 position_pc, float pixel_pc) {
+vec2 matter_at(vec3 position_pc, float blur_pc) {
     Place place = place_at(position_pc);
-    place.maps = maps_at(position_pc, log2(MAP_FOOTPRINT * pixel_pc / MAP_TEXEL_PC + 1e-3));
+    place.maps = maps_at(position_pc, log2(blur_pc / MAP_TEXEL_PC + 1e-3));
     float gas = gas_per_pc(place);
     float log2_gain = field.log2_dust_scale, lift_pc = 0.0;
     [[unroll]] for (int b = 0; b < DUST_BAND_COUNT; b++) {
@@ -76,7 +76,7 @@ vec3 cross_family(Walk walk, float along_pc, float length_pc, vec3 start_pc, vec
         float pixel_pc = abs(footprint_pc(walk, at_pc));
         float density = veil_density(
             mix(start_pc.yz, end_pc.yz, done), 3 * int(index) + family, pixel_pc * inversesqrt(max(cosine, 0.1)));
-        vec2 column = matter_at(walk.origin_pc + walk.direction * at_pc, pixel_pc)
+        vec2 column = matter_at(walk.origin_pc + walk.direction * at_pc, walk.map_footprint * pixel_pc)
             * (abs(passed.y - passed.x) * spacing_pc * cosine * density);
         sum += vec3(column.x, column.x * saturate(done), column.y);
     }

@@ -8,11 +8,6 @@
 // Gauss–Legendre points lie this share of a step either side of its middle.
 const float GAUSS = 0.288675135;
 
-// The maps are blurred over this share of the footprint.
-#ifndef MAP_FOOTPRINT
-#define MAP_FOOTPRINT 0.8
-#endif
-
 struct Walk {
     vec3 origin_pc; // where the ray enters the field
     vec3 direction;
@@ -20,6 +15,7 @@ struct Walk {
     float length_pc;
     float level_speed;
     float pixel_angle_rad; // detail finer than this is blurred; 0 unless the caller sets it
+    float map_footprint; // the maps are blurred over this share of that
     float axis_along_pc; // its closest pass to the galaxy's axis
     float axis_miss_pc;
     // At the start of the next step:
@@ -57,7 +53,7 @@ float footprint_pc(Walk walk, float along_pc) {
 float maps_blur(Walk walk, Step step, float spacing) {
     if (!MAPS_ARE_SHARP) return 0.0;
     float run_pc = 0.6 * spacing * step.length_pc * walk.level_speed;
-    return log2(max(run_pc, MAP_FOOTPRINT * footprint_pc(walk, step.start_pc)) / MAP_TEXEL_PC + 1e-3);
+    return log2(max(run_pc, walk.map_footprint * footprint_pc(walk, step.start_pc)) / MAP_TEXEL_PC + 1e-3);
 }
 
 vec4 maps_at(vec3 position_pc, float blur) {
@@ -82,7 +78,7 @@ bool walk_begin(out Walk walk, vec3 eye_pc, vec3 direction, float reach_pc) {
     vec3 origin_pc = eye_pc + direction * entry_pc;
     Place here = place_at(origin_pc);
     float climb = (place_at(origin_pc + direction * PROBE_PC).height_pc - here.height_pc) / PROBE_PC;
-    walk = Walk(origin_pc, direction, entry_pc, exit_pc - entry_pc, sqrt(level2), 0.0,
+    walk = Walk(origin_pc, direction, entry_pc, exit_pc - entry_pc, sqrt(level2), 0.0, 0.8,
         closest_pc - entry_pc, length(miss_pc), 0.0, here.radius_pc, here.height_pc, climb);
     return true;
 }

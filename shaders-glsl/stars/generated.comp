@@ -94,7 +94,9 @@ void main() {
             uint survivor = survivors[first + thread];
             Cell cell = batch[survivor >> 16];
             Generated star = generate(cell, survivor & 0xffffu);
-            add_star(star.offset_pc, star.dust_free_v, 0.0, tints[star_tint(cell, star.bits)], star.weight);
+            uint candidate = (survivor & 0xffffu) + ends[survivor >> 16] - counts[survivor >> 16];
+            uint slot = tracing.first_generated + index * BATCH_STARS + candidate;
+            add_star(slot, star.offset_pc, star.dust_free_v, 0.0, tints[star_tint(cell, star.bits)], star.weight);
         }
         splat_stars();
     }

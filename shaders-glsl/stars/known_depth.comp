@@ -13,5 +13,5 @@ void main() {
     if (index >= listed.length()) return;
     vec3 position_pc = listed[index].position_pc;
     float distance_pc = max(length(position_pc), 1e-12);
-    known_depths[index] = dust_depth_v(FIELD_SUN_PC, position_pc / distance_pc, distance_pc);
+    known_depths[index] = star_depth_v(FIELD_SUN_PC, position_pc / distance_pc, distance_pc, 1e9, false);
 }

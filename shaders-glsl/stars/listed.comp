@@ -20,7 +20,7 @@ void main() {
             * (is_cluster ? 1.0 : real_share(offset_pc, star.position_pc));
         if (weight > 0.0 && may_show(offset_pc, magnitude_v)) {
             vec4 tint = tints[star.motion.y >> 16 & 255u];
-            add_star(offset_pc, magnitude_v, known_depths[index], is_cluster ? vec4(tint.rgb, 0.0) : tint, weight);
+            add_star(index, offset_pc, magnitude_v, known_depths[index], is_cluster ? vec4(tint.rgb, 0.0) : tint, weight);
         }
     }
     splat_stars();

@@ -12,7 +12,7 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index >= resolve.point_count) return;
     PointSource point = points[index];
-    float depth_v = dust_depth_v(picture.eye_pc, point.direction, max(point.distance_pc, 1e-6));
+    float depth_v = star_depth_v(picture.eye_pc, point.direction, max(point.distance_pc, 1e-6), 1e9, true);
     vec4 tint = vec4(point.colour, 0.0);
     point_spots[index] = make_spot(point.direction, point.magnitude_v, depth_v * FIELD_REDDENING, tint, point.weight);
 }

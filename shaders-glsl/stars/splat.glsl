@@ -1,5 +1,5 @@
 // Adds stars to the picture's sums. Integer sums give the same picture in any order.
-#include "galaxy/dust_depth.glsl"
+#include "stars/traces.glsl"
 #include "stars/limits.glsl"
 
 const uint GROUP_SIZE = 128u;
@@ -39,13 +39,13 @@ void begin_stars() {
 }
 
 // `known_depth_v` is the dust that the magnitude already includes.
-void add_star(vec3 offset_pc, float dust_free_v, float known_depth_v, vec4 tint, float weight) {
+void add_star(uint trace_slot, vec3 offset_pc, float dust_free_v, float known_depth_v, vec4 tint, float weight) {
     // Dust that the model puts before a real star may not be there, so it brightens only so much.
     const float MOST_UNDONE_DEPTH = 3.0;
     float distance_pc = max(length(offset_pc), 1e-12);
     vec3 direction = offset_pc / distance_pc;
     float hidden_v = known_depth_v + (stars.unseen_v - dust_free_v) / MAG_PER_DEPTH;
-    float depth_v = dust_depth_up_to_v(picture.eye_pc, direction, distance_pc, hidden_v);
+    float depth_v = kept_depth_v(trace_slot, direction, distance_pc, hidden_v);
     if (depth_v > hidden_v) return;
     float undone_v = min(known_depth_v, depth_v + MOST_UNDONE_DEPTH);
     tint.w *= exp(0.5 * min(known_depth_v, MOST_UNDONE_DEPTH));

@@ -138,8 +138,9 @@ impl Bench {
         self.streamer.settle(Self::input(&self.field, &view, &viewpoint));
         let mut samples: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
         for frame in 0..2 * args.frames {
-            // Any move at all traces every star's dust again.
-            viewpoint.camera.position_pc += 0.01 / f64::from(args.frames);
+            // To and fro at 10 pc/s, so that the selection still holds.
+            viewpoint.previous_camera = viewpoint.camera;
+            viewpoint.camera.position_pc += if frame % 2 == 0 { 0.1 } else { -0.1 };
             let light = self.declare(&viewpoint);
             let graph = self.runner.graph();
             let mut copy = graph.kept_image("copy", light.desc());

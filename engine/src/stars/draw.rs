@@ -7,6 +7,7 @@ use glam::{UVec2, Vec4};
 use super::cell_store::{CellStore, StoredCells};
 use super::params::{Cuts, PictureParams, ResolveParams, Spot, StarsParams};
 use super::sources::{BATCH_CELLS, BATCH_STARS, bytes_of};
+use super::traces::{TraceParams, Traces};
 use super::{Cell, Limits, ListedStar, PointSource, StarsFrame, Tint};
 use crate::camera::Viewpoint;
 use crate::galaxy::Dust;
@@ -45,6 +46,7 @@ pub struct Stars {
     /// What the kept sums are of.
     summed: Option<Recipe>,
     cell_store: CellStore,
+    traces: Traces,
     points: Vec<PointSource>,
     /// The names of each strip's sums and bright stars.
     strip_names: Vec<[&'static str; 2]>,
@@ -55,6 +57,7 @@ pub struct Stars {
 struct Recipe {
     picture: PictureParams,
     stars: StarsParams,
+    tracing: TraceParams,
     limits: Limits,
     revisions: [u64; 4],
 }
@@ -89,7 +92,9 @@ impl Stars {
             around.dust.revision(),
             graph.shader_revision(),
         ];
-        let recipe = Some(Recipe { picture, stars, limits: frame.limits, revisions });
+        let counts = [sources.listed_count, frame.budget];
+        let (mut traces, tracing) = self.traces.declare(graph, viewpoint, revisions, counts);
+        let recipe = Some(Recipe { picture, stars, tracing, limits: frame.limits, revisions });
         let is_stale = self.summed != recipe;
         self.summed = recipe;
 
@@ -123,6 +128,8 @@ impl Stars {
                 sources: &sources,
                 picture,
                 stars,
+                tracing,
+                traces: &mut traces,
                 sums,
                 bright,
                 is_stale,
@@ -184,6 +191,8 @@ struct Splat<'a> {
     sources: &'a Sources,
     picture: PictureParams,
     stars: StarsParams,
+    tracing: TraceParams,
+    traces: &'a mut Buffer,
     sums: Buffer,
     bright: Buffer,
     is_stale: bool,
@@ -215,10 +224,12 @@ impl Splat<'_> {
             .bind(pass)
             .params("picture", self.picture)
             .params("stars", self.stars)
+            .params("tracing", self.tracing)
             .uses::<Spot>()
             .uses::<Cuts>()
             .read("cuts", &self.sources.cuts)
             .read("tints", &self.sources.tints)
+            .modify("traces", self.traces)
             .modify("sums", &mut self.sums)
             .modify("bright", &mut self.bright)
             .only_if(self.is_stale)

@@ -8,6 +8,7 @@ mod limits;
 mod params;
 mod sources;
 mod tint;
+mod traces;
 
 pub use cell::{
     BANDS, Block, Cell, CellContents, CellStar, Kinds, MOST_STARS_IN_CELL, STEPS_PER_PC,

@@ -23,15 +23,19 @@ const MAPPED_FROM_PX: f64 = 0.5;
 
 /// Between these distances a sun's colour turns into that of its point among the stars.
 const SUN_TO_STAR_AU: [f64; 2] = [300.0, 3000.0];
+/// Enhanced keeps this much of a sun's tint, as an adapted eye would. Most suns are red dwarfs, whose
+/// worlds would otherwise all be orange.
+const ENHANCED_TINT: f64 = 0.35;
 
 /// A system's light from a distance: its luminosity in Suns, times a colour of luminance 1.
-fn starlight(system: &System, distance_m: f64) -> DVec3 {
+fn starlight(system: &System, distance_m: f64, is_enhanced: bool) -> DVec3 {
     if system.host().is_sun() {
         return DVec3::ONE;
     }
     let (host, star) = (system.host(), system.record(system.star));
     // The Sun is drawn white, so other suns are tinted by how they differ from it.
     let as_sun = blackbody_rgb(star.physics.temperature_k.unwrap_or(SUN_K)) / blackbody_rgb(SUN_K);
+    let as_sun = if is_enhanced { as_sun.powf(ENHANCED_TINT) } else { as_sun };
     let [near_au, far_au] = SUN_TO_STAR_AU;
     let remoteness = (distance_m / METRES_PER_AU).smoothstep(near_au, far_au);
     let colour = as_sun.lerp(blackbody_rgb(host.temperature_k), remoteness);
@@ -131,7 +135,7 @@ impl Scenery {
             centre_m: sun_m,
             radius_m: system.record(system.star).radii_m().x,
             pole: system.orientation(system.star, observatory.now()) * DVec3::Z,
-            light: starlight(system, sun_m.length()),
+            light: starlight(system, sun_m.length(), view.sensor.is_enhanced()),
         });
         self.frame.time_s = observatory.now().days() * 86_400.0;
         if sun_m.length() > PLANETS_WITHIN_M {

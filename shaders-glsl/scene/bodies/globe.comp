@@ -148,12 +148,18 @@ void add_rings(inout Paint paint, vec3 direction, mat2x3 spread) {
     if (paint.solid == 0.0) paint.distance = distance;
 }
 
+const uint LANES = 64u;
+shared Paint lane_paints[LANES];
+
 void main() {
-    ivec2 pixel;
-    if (!find_pixel(pixel)) return;
+    // One thread would be slow to take all the samples of a small disc's pixel, so a group does.
+    bool is_shared = disc.group_per_pixel != 0u;
+    uint lane = is_shared ? gl_LocalInvocationIndex : 0u;
+    ivec2 pixel = ivec2(disc.origin + gl_WorkGroupID.xy);
+    if (!is_shared && !find_pixel(pixel)) return;
     vec2 step_uv = 1.0 / (view.render_size * float(disc.samples));
     Paint sum = NOTHING;
-    for (uint index = 0u; index < disc.samples * disc.samples; ++index) {
+    for (uint index = lane; index < disc.samples * disc.samples; index += is_shared ? LANES : 1u) {
         vec2 uv = uv_at(vec2(pixel) + sample_place(index));
         if (!camera_covers(view.camera, uv)) continue;
         vec3 ray = camera_ray(view.camera, uv), direction = globe.body_from_world * ray;
@@ -167,6 +173,12 @@ void main() {
         paint.distance /= stretch;
         if (rings.outer > 0.0) add_rings(paint, direction, spread);
         add(sum, paint, 1.0 / float(disc.samples * disc.samples));
+    }
+    if (is_shared) {
+        lane_paints[lane] = sum;
+        barrier();
+        if (lane != 0u) return;
+        for (uint other = 1u; other < LANES; ++other) add(sum, lane_paints[other], 1.0);
     }
     sum.cd_m2 *= white_cd_m2() * lights.tint;
     sum.normal *= globe.body_from_world;

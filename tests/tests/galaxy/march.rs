@@ -167,7 +167,7 @@ fn dust_depth_is_within_five_hundredths_of_a_magnitude_or_three_percent() {
         void main() {
             uint i = gl_GlobalInvocationID.x;
             vec3 offset_pc = ends_pc[2 * i + 1] - ends_pc[2 * i];
-            depths[i] = dust_depth_v(ends_pc[2 * i], normalize(offset_pc), length(offset_pc));
+            depths[i] = star_depth_v(ends_pc[2 * i], normalize(offset_pc), length(offset_pc), 1e9, false);
         }"#;
     let pairs: Vec<[DVec3; 2]> = (0..400)
         .map(|i| {

@@ -190,3 +190,34 @@ fn the_catalogue_leaves_no_mark_from_outside() {
     });
     assert!((with - without).abs() < 0.005, "{with} against {without} around the Sun");
 }
+
+#[test]
+fn dust_keeps_up_with_a_flight_and_is_exact_once_the_eye_stops() {
+    const FRAMES: u32 = 8;
+    let at = |frame: u32| {
+        let eye_pc = IN_AN_ARM + DVec3::Z * 6.0 * f64::from(frame);
+        looking(eye_pc, DVec3::X, perspective(60.0), [160, 90])
+    };
+    let (mut rig, mut streamer) = (Rig::new(&MILKY_WAY), StarStreamer::new(CATALOGUE.clone()));
+    let end = at(FRAMES);
+    streamer.settle(input(&StarsView { budget: 30_000 }, MILKY_WAY.field(), &end));
+    let mut fly = |frames: std::ops::RangeInclusive<u32>| {
+        rig.stars = Default::default();
+        let draw = |frame: u32| {
+            let viewpoint = Viewpoint { previous_camera: at(frame + 1).camera, ..at(frame) };
+            rig.draw(&viewpoint, streamer.frame())
+        };
+        let flying = frames.map(draw).reduce(|_, last| last).unwrap();
+        (flying, rig.draw(&end, streamer.frame()))
+    };
+    let ((flown, stopped), (dropped_in, exact)) = (fly(0..=FRAMES), fly(FRAMES..=FRAMES));
+    assert!(stopped == exact, "a flight leaves no trace in a still picture");
+    let [lagging, quick] = [flown, dropped_in].map(|picture| {
+        let pairs = picture.pixels.iter().zip(&exact.pixels).filter(|(_, truth)| truth.y > 0.0);
+        let errors_mag: Vec<_> =
+            pairs.map(|(ours, truth)| 2.5 * (ours.y / truth.y).log10().abs().min(1.0)).collect();
+        errors_mag.iter().sum::<f64>() / errors_mag.len() as f64
+    });
+    println!("mean errors: {lagging:.3} mag in flight, {quick:.3} from its long steps");
+    assert!(quick < lagging && lagging < 0.1 && quick < 0.02);
+}

@@ -16,6 +16,8 @@ const SAMPLES_ACROSS: f64 = 24.0;
 const MOST_SAMPLES_A_SIDE: f64 = 6.0;
 /// An upscaler can make a disc one pixel wide. With fewer samples than this its flux would be off.
 const LEAST_SAMPLES_ACROSS: f64 = 9.0;
+/// A larger rectangle has pixels enough to keep a GPU busy.
+const WIDEST_SHARED_PX: u32 = 48;
 
 shader_struct! {
     /// Where and how strongly one body is painted, for `layer.glsl`.
@@ -24,6 +26,8 @@ shader_struct! {
         pub size: UVec2,
         /// Samples along each side of a pixel.
         pub samples: u32,
+        /// 1 if each pixel of a globe has a workgroup, which shares out its samples.
+        pub group_per_pixel: u32,
         /// The share of its light that is drawn here and not as a point.
         pub weight: f32,
         /// How fully it hides the sky.
@@ -84,9 +88,11 @@ impl Disc {
         let turn = previous.orientation * self.placement.orientation.inverse();
         let shift_m = previous.centre_m - turn * self.placement.centre_m;
         let samples = (SAMPLES_ACROSS / self.width_render_px).min(MOST_SAMPLES_A_SIDE);
+        let size = pixels.high - pixels.low;
         DiscParams {
             origin: pixels.low,
-            size: pixels.high - pixels.low,
+            size,
+            group_per_pixel: (samples > 1.0 && size.max_element() <= WIDEST_SHARED_PX).into(),
             samples: samples.max(LEAST_SAMPLES_ACROSS / self.width_render_px.max(0.5)).ceil()
                 as u32,
             weight: self.weight() as f32,

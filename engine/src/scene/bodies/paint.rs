@@ -97,13 +97,17 @@ impl Bodies {
                 None => sun_pass(graph, frame, sun),
             };
             let [light, cover, geometry] = &mut images;
-            pass.params("view", viewpoint.params())
+            let pass = pass
+                .params("view", viewpoint.params())
                 .params("disc", params)
                 .read("exposure", &exposure.buffer)
                 .modify("layer_light", light)
                 .modify("layer_cover", cover)
-                .modify("layer_geometry", geometry)
-                .dispatch_over(params.size);
+                .modify("layer_geometry", geometry);
+            match body.is_some() && params.group_per_pixel != 0 {
+                true => pass.dispatch_groups(params.size),
+                false => pass.dispatch_over(params.size),
+            };
         }
         PaintedLayer { images: Some(images), ..layer }
     }
