@@ -20,7 +20,7 @@ void main() {
     if ((cover.a > 0.0 || cover.b > 0.5) != bool(SOLID)) discard;
 
     vec4 light = texelFetch(layer_light, pixel, 0);
-    if (!bool(SOLID) && light.rgb == vec3(0.0) && cover.b == 0.0) discard;
+    if (!bool(SOLID) && light == vec4(0.0) && cover.b == 0.0) discard;
     uvec4 geometry = texelFetch(layer_geometry, pixel, 0);
     vec3 motion = uintBitsToFloat(geometry.xyz);
     Surface surface = Surface(light.rgb, cover.g, motion.xy, motion.z, light.a, unpackSnorm4x8(geometry.w).xyz);

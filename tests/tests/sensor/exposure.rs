@@ -144,15 +144,15 @@ fn enhanced_holds_daylight_in_vacuum_and_meters_in_air() {
 
 #[test]
 fn enhanced_lifts_the_sky_unless_pinned() {
-    let (mut rig, sky) = (rig(Mode::Enhanced), Scene::flat(8, 1e-3).into_sky());
+    let (mut rig, sky) = (rig(Mode::Enhanced), Scene::flat(8, 5e-4).into_sky());
     for stops in [0.0, -3.0] {
         rig.frame.settings.sky_stops = stops;
-        let greys = stops.exp2() * 1e-3 / CD_M2_PER_NW / 100.0;
+        let greys = stops.exp2() * 5e-4 / CD_M2_PER_NW / 100.0;
         let level = 0.16 * greys;
         assert_near(rig.shoot(&sky).at(4, 4).y, 0.8 * level * (1.0 + level / 0.6).powf(-0.1), 3e-4);
     }
     rig.frame.settings.ev = Some(-8.0);
-    assert_near(rig.shoot(&sky).at(4, 4).y, 1e-3 * 256.0 / 1.2, 3e-4);
+    assert_near(rig.shoot(&sky).at(4, 4).y, 5e-4 * 256.0 / 1.2, 3e-4);
 }
 
 #[test]

@@ -15,7 +15,7 @@ const COVERS_FROM_PX: [f64; 2] = [4.0, 6.0];
 const SAMPLES_ACROSS: f64 = 24.0;
 const MOST_SAMPLES_A_SIDE: f64 = 6.0;
 /// An upscaler can make a disc one pixel wide. With fewer samples than this its flux would be off.
-const LEAST_SAMPLES_ACROSS: f64 = 9.0;
+const LEAST_SAMPLES_ACROSS: f64 = 14.0;
 /// A larger rectangle has pixels enough to keep a GPU busy.
 const WIDEST_SHARED_PX: u32 = 48;
 
@@ -93,7 +93,7 @@ impl Disc {
             origin: pixels.low,
             size,
             group_per_pixel: (samples > 1.0 && size.max_element() <= WIDEST_SHARED_PX).into(),
-            samples: samples.max(LEAST_SAMPLES_ACROSS / self.width_render_px.max(0.5)).ceil()
+            samples: samples.max(LEAST_SAMPLES_ACROSS / self.width_render_px.max(1.0)).ceil()
                 as u32,
             weight: self.weight() as f32,
             cover: self.width_px.smoothstep(COVERS_FROM_PX[0], COVERS_FROM_PX[1]) as f32,
