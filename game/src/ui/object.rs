@@ -54,7 +54,6 @@ impl Panel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, object: &Object) {
         let now = desk.stage.observatory.now();
         let distance_m = desk.stage.observatory.eye().metres_from(object.position(now)).length();
-        ui.add_space(-4.0);
         ui.weak(match object.has_distance() {
             true => format!("{}  ·  {} away", object.kind(), distance_text(distance_m)),
             false => object.kind().to_owned(),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use hifitime::{Duration, Epoch, NANOSECONDS_PER_CENTURY, TimeScale, Unit};
+use hifitime::{Duration, Epoch, MonthName, NANOSECONDS_PER_CENTURY, TimeScale, Unit};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use toml::value::{Datetime, Offset};
 
@@ -93,9 +93,29 @@ impl FromStr for Instant {
                 .into_iter()
                 .find_map(|(suffix, scale)| Some((upper.strip_suffix(suffix)?.trim_end(), scale)))
                 .unwrap_or((&upper, TimeScale::UTC));
-        let epoch = with_zone_colon(stamp).parse().ok().and_then(|stamp| epoch_from(stamp, scale));
+        let stamp = with_iso_date(stamp).unwrap_or_else(|| stamp.to_owned());
+        let epoch = with_zone_colon(&stamp).parse().ok().and_then(|stamp| epoch_from(stamp, scale));
         epoch.map(Self::from_epoch).ok_or_else(|| TimeError(text.to_owned()))
     }
+}
+
+/// Respells a date that can be read in one way only: year first, with dots, or with a month's name.
+fn with_iso_date(stamp: &str) -> Option<String> {
+    let end =
+        stamp.find(':').map_or(Some(stamp.len()), |colon| stamp[..colon].rfind([' ', 'T']))?;
+    let (date, time) = stamp.split_at(end);
+    let words = date.split([' ', ',', '.', '/', '-']).filter(|word| !word.is_empty());
+    let [first, second, third] = <[&str; 3]>::try_from(words.collect::<Vec<_>>()).ok()?;
+    let named =
+        |word: &str| word.to_lowercase().parse::<MonthName>().ok().filter(|_| word.len() > 2);
+    let (year, month, day) = match (first.len(), third.len()) {
+        _ if named(first).is_some() => (third, first, second),
+        (4, _) => (first, second, third),
+        (_, 4) if named(second).is_some() || date.contains('.') => (third, second, first),
+        _ => return None,
+    };
+    let month = named(month).map(|name| name as u8 + 1).or_else(|| month.parse().ok())?;
+    (!date.starts_with('-')).then(|| format!("{year}-{month:02}-{day:0>2}{time}"))
 }
 
 /// ISO 8601 allows the zone `+0200`, which TOML's dates spell `+02:00`.
@@ -172,6 +192,10 @@ mod tests {
             "2027-08-02",
             " 2027-08-02 00:00 utc",
             "2027-08-01T18:30:00-0530",
+            "2027/8/2",
+            "02.08.2027 00:00",
+            "2 Aug 2027",
+            "August 2, 2027, 00:00",
             "2027-08-02t02:00:00.0000000001+02:00",
         ] {
             assert_eq!(at(text).to_string(), "2027-08-02T00:00:00Z");
