@@ -64,7 +64,9 @@ pub struct HostBuffer {
 impl HostBuffer {
     /// For parameters and uploads.
     pub fn for_writing(gpu: &Gpu, name: &str, bytes: u64) -> Result<Self, GpuError> {
-        let usage = vk::BufferUsageFlags::UNIFORM_BUFFER | vk::BufferUsageFlags::TRANSFER_SRC;
+        let usage = vk::BufferUsageFlags::UNIFORM_BUFFER
+            | vk::BufferUsageFlags::STORAGE_BUFFER
+            | vk::BufferUsageFlags::TRANSFER_SRC;
         Self::new(gpu, name, bytes, usage, MemoryLocation::CpuToGpu)
     }
 

@@ -138,7 +138,7 @@ impl Gpu {
             faults: options.faults.clone(),
             feigns_loss: AtomicBool::new(false),
             name: adapter.name,
-            limits: Limits::new(&properties.limits, &features, v1_1.max_memory_allocation_size),
+            limits: Limits::new(&properties, &features, v1_1.max_memory_allocation_size),
             samplers: Mutex::default(),
             retired: Mutex::default(),
             instance,

@@ -21,6 +21,8 @@ pub struct Limits {
     pub max_workgroups: [u32; 3],
     /// What the offset of a parameter block must be a multiple of.
     pub params_alignment_bytes: u64,
+    /// The most uniform blocks of one shader. Further parameters go in read-only buffers.
+    pub max_uniform_blocks: u32,
     /// The most invocations of one workgroup, in all and on each axis.
     pub max_invocations: (u32, [u32; 3]),
     /// The most `shared` memory of one workgroup.
@@ -43,6 +45,7 @@ impl Limits {
         max_allocation_bytes: u32::MAX as u64,
         max_workgroups: [65_535; 3],
         params_alignment_bytes: 64,
+        max_uniform_blocks: 15,
         max_invocations: (1024, [1024, 1024, 64]),
         max_shared_bytes: 32 << 10,
         has_float16: true,
@@ -51,10 +54,15 @@ impl Limits {
     };
 
     pub(super) fn new(
-        limits: &vk::PhysicalDeviceLimits,
+        properties: &vk::PhysicalDeviceProperties,
         features: &Features,
         max_allocation_bytes: u64,
     ) -> Self {
+        // Lavapipe of the age of Mesa 22.3 writes past an array when it looks for uniforms to inline in a
+        // fourth block, and crashes (`src_only_uses_uniforms` in its lvp_inline_uniforms.c).
+        let is_old_lavapipe = properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
+            && properties.api_version < vk::make_api_version(0, 1, 3, 255);
+        let limits = &properties.limits;
         let samples =
             limits.framebuffer_color_sample_counts & limits.framebuffer_depth_sample_counts;
         Self {
@@ -64,7 +72,14 @@ impl Limits {
             max_storage_buffer_bytes: limits.max_storage_buffer_range.into(),
             max_allocation_bytes,
             max_workgroups: limits.max_compute_work_group_count,
-            params_alignment_bytes: limits.min_uniform_buffer_offset_alignment,
+            params_alignment_bytes: limits
+                .min_uniform_buffer_offset_alignment
+                .max(limits.min_storage_buffer_offset_alignment),
+            max_uniform_blocks: if is_old_lavapipe {
+                3
+            } else {
+                limits.max_per_stage_descriptor_uniform_buffers
+            },
             max_invocations: (
                 limits.max_compute_work_group_invocations,
                 limits.max_compute_work_group_size,

@@ -24,7 +24,7 @@ const COPY_TO: vk::ImageLayout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
 pub enum Descriptor<'a> {
     Sampled(&'a Image, Subresources, ViewKind, Sampler),
     Stored(&'a Image, Subresources, ViewKind),
-    Uniform { buffer: &'a Buffer, offset: u64, bytes: u64 },
+    Params { buffer: &'a Buffer, offset: u64, bytes: u64, kind: DescriptorKind },
     Storage(&'a Buffer),
 }
 
@@ -103,10 +103,10 @@ impl Recorder<'_> {
                     image_info.image_layout = vk::ImageLayout::GENERAL;
                     DescriptorKind::StorageImage
                 }
-                Descriptor::Uniform { buffer, offset, bytes } => {
+                Descriptor::Params { buffer, offset, bytes, kind } => {
                     *buffer_info =
                         vk::DescriptorBufferInfo { buffer: buffer.raw, offset, range: bytes };
-                    DescriptorKind::UniformBuffer
+                    kind
                 }
                 Descriptor::Storage(buffer) => {
                     *buffer_info = vk::DescriptorBufferInfo {

@@ -2,18 +2,20 @@
 
 use super::{StructLayout, ValueType};
 
-/// Defines `structs`, then declares a uniform block for each of `blocks`.
+/// Defines `structs`, then declares each of `blocks`: as a uniform block, while the device has room.
 pub fn params_glsl(
     structs: &[&'static StructLayout],
     blocks: &[(&str, &'static StructLayout)],
+    most_uniform: u32,
 ) -> String {
     let mut glsl = String::new();
     let mut defined = Vec::new();
     for layout in structs.iter().chain(blocks.iter().map(|(_, layout)| layout)) {
         define(layout, &mut defined, &mut glsl);
     }
-    for (name, layout) in blocks {
-        glsl += &format!("uniform {name}_block {{ {} {name}; }};\n", layout.name);
+    for (index, (name, layout)) in (0..).zip(blocks) {
+        let storage = if index < most_uniform { "uniform" } else { "readonly buffer" };
+        glsl += &format!("{storage} {name}_block {{ {} {name}; }};\n", layout.name);
     }
     glsl
 }

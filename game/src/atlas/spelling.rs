@@ -69,11 +69,15 @@ impl Spelling {
             return None;
         }
         let typed = self.words.concat();
+        let typed_letters = letters_of(&typed);
         let words: Vec<&str> =
             name.words.iter().map(String::as_str).filter(|word| !is_number(word)).collect();
         let half_edits = (0..words.len()).flat_map(|first| {
             let (rest, typed) = (words[first..].concat(), &typed);
-            let ends = length - most_edits..=rest.len().min(length + most_edits);
+            let longest = rest.len().min(length + most_edits);
+            // Each letter that this stretch lacks costs an edit, which rules out most of them.
+            let lacked = (typed_letters & !letters_of(&rest[..longest])).count_ones() as usize;
+            let ends = length - most_edits..=if lacked > most_edits { 0 } else { longest };
             ends.filter_map(move |end| {
                 let edits = strsim::osa_distance(typed, &rest[..end]);
                 let is_part = first > 0 || end < rest.len();

@@ -14,8 +14,8 @@ pub type Mismatch = (String, String);
 pub enum Source {
     /// An index into the structure's uses.
     Use(usize, ViewKind),
-    /// An index into the structure's inputs, and the block's size.
-    Params(usize, u64),
+    /// An index into the structure's inputs, and the block's size and kind.
+    Params(usize, u64, DescriptorKind),
 }
 
 /// The source of each used binding, in slot order.
@@ -29,9 +29,10 @@ pub fn resolve(
         .clone()
         .map(|index| (structure.uses[index].binding, Source::Use(index, ViewKind::Flat)));
     let blocks = command.inputs.clone().filter_map(|index| match structure.inputs[index] {
-        Input::Params(name, layout) => {
-            Some((name, Source::Params(index, layout.0.size_bytes as u64)))
-        }
+        Input::Params(name, layout) => Some((
+            name,
+            Source::Params(index, layout.0.size_bytes as u64, DescriptorKind::UniformBuffer),
+        )),
         _ => None,
     });
     let bound: Vec<_> = resources.filter(|(name, _)| !name.is_empty()).chain(blocks).collect();
@@ -59,8 +60,9 @@ pub fn resolve(
                 index,
                 check_resource(structure, &structure.uses[index], binding, &layouts)?,
             ),
-            Source::Params(index, _) => {
-                check_params(&structure.inputs[index], binding).map(|()| source)?
+            Source::Params(index, bytes, _) => {
+                check_params(&structure.inputs[index], binding)?;
+                Source::Params(index, bytes, binding.kind)
             }
         });
     }
@@ -89,10 +91,9 @@ fn shared_structs(inputs: &[Input]) -> Vec<&'static StructLayout> {
 }
 
 fn check_params(input: &Input, binding: &Binding) -> Result<(), Mismatch> {
-    let checked = match (input, &binding.contents, binding.kind) {
-        (Input::Params(_, layout), Some(contents), DescriptorKind::UniformBuffer) => {
-            contents.check_is(layout.0)
-        }
+    let is_constant = binding.kind == DescriptorKind::UniformBuffer || binding.is_read_only;
+    let checked = match (input, &binding.contents) {
+        (Input::Params(_, layout), Some(contents)) if is_constant => contents.check_is(layout.0),
         _ => Err("the shader does not declare them as a uniform block".to_owned()),
     };
     checked.map_err(|cause| {

@@ -94,7 +94,7 @@ impl Linker {
                 Input::Include(name, text) => variant.generated.push((name, text)),
             }
         }
-        let params = params_glsl(&structs, &blocks);
+        let params = params_glsl(&structs, &blocks, limits.max_uniform_blocks);
         variant.generated.push(("params", &params));
 
         let refuse = |shader: &str, cause: String, remedy: &str| {

@@ -163,7 +163,8 @@ impl Recording<'_> {
             recorder.bind_pipeline(pipeline);
         }
         let descriptor = |source: &Source| match *source {
-            Source::Params(input, bytes) => Descriptor::Uniform {
+            Source::Params(input, bytes, kind) => Descriptor::Params {
+                kind,
                 buffer: outlets.data,
                 offset: self.graph.arguments.input_offsets[input] as u64,
                 bytes,
