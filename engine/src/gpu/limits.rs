@@ -58,8 +58,8 @@ impl Limits {
         features: &Features,
         max_allocation_bytes: u64,
     ) -> Self {
-        // Lavapipe of the age of Mesa 22.3 writes past an array when it looks for uniforms to inline in a
-        // fourth block, and crashes (`src_only_uses_uniforms` in its lvp_inline_uniforms.c).
+        // Lavapipe of the age of Mesa 22.3 inlines uniforms (lvp_inline_uniforms.c). It compiles a
+        // shader again whenever one changes, and writes out of bounds for a fourth block.
         let is_old_lavapipe = properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
             && properties.api_version < vk::make_api_version(0, 1, 3, 255);
         let limits = &properties.limits;
@@ -76,7 +76,7 @@ impl Limits {
                 .min_uniform_buffer_offset_alignment
                 .max(limits.min_storage_buffer_offset_alignment),
             max_uniform_blocks: if is_old_lavapipe {
-                3
+                0
             } else {
                 limits.max_per_stage_descriptor_uniform_buffers
             },
